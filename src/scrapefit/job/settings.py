@@ -1,0 +1,37 @@
+"""What every block of a job has in common."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+
+from scrapefit.errors import did_you_mean
+
+T = TypeVar("T")
+
+
+class Misplaced(ValueError):
+    """A fault that lies at `key`, inside the block being validated."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in given if isinstance(given, dict) else ():
+            if key not in known:
+                raise Misplaced(key, f"unknown key. {did_you_mean(key, known)}")
+        return given
+
+
+def _listed(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed)]
