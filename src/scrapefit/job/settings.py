@@ -1,5 +1,6 @@
 """What every block of a job has in common."""
 
+import os
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
@@ -12,9 +13,9 @@ T = TypeVar("T")
 class Misplaced(ValueError):
     """A fault that lies at `key`, inside the block being validated."""
 
-    def __init__(self, key: str, message: str) -> None:
+    def __init__(self, key: str | tuple[str, ...], message: str) -> None:
         super().__init__(message)
-        self.key = key
+        self.path = key if isinstance(key, tuple) else (key,)
 
 
 class Settings(BaseModel):
@@ -26,12 +27,19 @@ class Settings(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in given if isinstance(given, dict) else ():
             if key not in known:
-                raise Misplaced(key, f"unknown key. {did_you_mean(key, known)}")
+                raise Misplaced(str(key), f"unknown key. {did_you_mean(key, known)}")
         return given
 
 
 def _listed(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
+    if isinstance(given, os.PathLike):
+        return [os.fspath(given)]
+    return given if isinstance(given, list | tuple | range) else [given]
 
 
 OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed)]
+
+
+def shorthand_for(key: str) -> BeforeValidator:
+    """Lets a bare value stand for a block with that one key."""
+    return BeforeValidator(lambda given: given if isinstance(given, dict | Settings | None) else {key: given})

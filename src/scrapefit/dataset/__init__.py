@@ -1,0 +1,1 @@
+"""Rows of text to a typed frame; its checks and its files."""

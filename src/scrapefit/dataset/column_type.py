@@ -1,0 +1,19 @@
+"""How one column is typed. It is decided once, stored with the dataset and the model, and replayed on new rows."""
+
+from dataclasses import dataclass
+
+from scrapefit.job.rules import Kind
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnType:
+    kind: Kind = "text"
+    declared: bool = False  # by the user, not inferred
+    language: str | None = None
+    decimal: str = "."
+    currency: str = ""
+    unit: str = ""
+    scale_letters: bool = False  # m and b stand for million and billion
+    in_man: bool = False  # bare figures count in 만
+    order: str | None = None  # of the parts of a numeric date: dmy, mdy or ymd
+    format: str | None = None

@@ -1,0 +1,149 @@
+"""Deciding each column's type: from its own values, then its neighbours, then the page's language."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scrapefit.dataset import locales
+from scrapefit.dataset.arrays import TEXT, from_series
+from scrapefit.dataset.column_type import ColumnType
+from scrapefit.dataset.convert import says_nothing
+from scrapefit.dataset.dates import ORDERS, read_dates, read_stamp
+from scrapefit.dataset.numbers import cell_count, figures_of, fit_numbers, fitting_figures, own_decimal
+from scrapefit.dataset.shapes import Shapes
+from scrapefit.extract.cues import MISSING_WORDS
+from scrapefit.job.rules import TypeRule
+
+NEARLY_ALL = 0.85
+_SAMPLE = 64
+_STARTS_WITH_A_FIGURE = re.compile(r"\D{0,30}\d")
+
+
+@dataclass
+class Decision:
+    kind: ColumnType
+    shapes: Shapes | None = None
+    doubt: str | None = None  # why a column that looks like numbers or dates stays text
+    own_mark: str | None = None
+    orders: tuple[str, ...] = ()  # of day, month and year, that its values allow
+
+
+def decide(
+    columns: Mapping[str, Any], rules: Mapping[str, TypeRule], lang: str | None, locale: str | None
+) -> dict[str, Decision]:
+    """`columns` are Arrow text arrays."""
+    decisions = {name: _first_look(texts, rules.get(name), locale or lang) for name, texts in columns.items()}
+    numeric = [decision for decision in decisions.values() if decision.kind.kind in ("number", "integer")]
+    dated = [decision for decision in decisions.values() if decision.kind.kind == "date"]
+    shared_mark = _agreed(decision.own_mark for decision in numeric)
+    shared_order = _agreed(decision.orders[0] for decision in dated if len(decision.orders) == 1)
+    for name, decision in decisions.items():
+        if decision.kind.kind in ("number", "integer"):
+            stated = (rules[name].decimal if name in rules else None) or locales.decimal_mark(locale)
+            _settle_number(decision, stated or decision.own_mark or shared_mark or locales.decimal_mark(lang) or ".")
+        elif decision.orders:
+            _settle_date(decision, locales.date_order(locale), [shared_order, locales.date_order(lang)])
+    return decisions
+
+
+def why_not_numbers(series: pd.Series) -> str | None:
+    """The cause, if a text column looks like numbers but cannot be typed as numbers."""
+    texts = from_series(series)
+    if texts.type != TEXT or not _may_hold_figures(texts):
+        return None
+    shapes, kind = Shapes(texts), ColumnType("number")
+    kind = replace(kind, decimal=own_decimal(shapes, kind) or ".")
+    figures, said = figures_of(shapes, kind), _said(shapes)
+    if 2 * cell_count(shapes, figures) <= said or any(figure and figure.is_code for figure in figures):
+        return None
+    kind, doubt = fit_numbers(shapes, kind)
+    odd = [not (figure or blank) for figure, blank in zip(fitting_figures(shapes, kind), says_nothing(shapes), strict=True)]
+    if doubt or not any(odd):
+        return doubt
+    example = texts[int(np.argmax(shapes.spread(odd)))].as_py()
+    return f"{cell_count(shapes, odd)} of its {said} values are not numbers, such as {example!r}"
+
+
+def _first_look(texts: Any, rule: TypeRule | None, language: str | None) -> Decision:
+    """What the column's own values say. Text, unless nearly all of them are numbers or dates."""
+    declared = rule.kind if rule else None
+    kind = ColumnType(declared or "text", bool(declared), language, format=rule.format if rule else None)
+    if declared in ("text", "category", "boolean") or kind.format or not len(texts):
+        return Decision(kind)
+    if not declared and not _may_hold_figures(texts):
+        return Decision(kind)
+    shapes = Shapes(texts)
+    enough = max(NEARLY_ALL * _said(shapes), 1)
+    if declared != "date":
+        mark = own_decimal(shapes, kind)
+        figures = figures_of(shapes, replace(kind, decimal=mark or "."))
+        if declared or (cell_count(shapes, figures) >= enough and not _are_dates(shapes, language, enough)):
+            is_code = not declared and any(figure and figure.is_code for figure in figures)
+            return Decision(kind if is_code else replace(kind, kind=declared or "number"), shapes, own_mark=mark)
+    fits = _date_fits(shapes, language, 1 if declared else enough)
+    best = max(fits.values(), default=0)
+    if not declared and best < enough:
+        return Decision(kind)
+    orders = () if fits.get(None, 0) == best else tuple(order for order in ORDERS if fits.get(order) == best)
+    return Decision(replace(kind, kind="date"), shapes, orders=orders)
+
+
+def _may_hold_figures(texts: Any) -> bool:
+    """A quick look at a spread of cells, which spares a column of words the full treatment."""
+    sample = texts if len(texts) <= _SAMPLE else texts.take(np.random.default_rng(0).integers(0, len(texts), _SAMPLE))
+    said = [text for text in sample.to_pylist() if text and text.strip().lower() not in MISSING_WORDS]
+    figures = sum(len(text) < 80 and bool(_STARTS_WITH_A_FIGURE.match(text)) for text in said)
+    return 2 * figures > len(said) or (len(said) < 16 and len(texts) > _SAMPLE)
+
+
+def _said(shapes: Shapes) -> int:
+    return len(shapes.texts) - cell_count(shapes, says_nothing(shapes))
+
+
+def _are_dates(shapes: Shapes, language: str | None, enough: float) -> bool:
+    """`2024 May` could pass for a number with a unit."""
+    return cell_count(shapes, [read_stamp(shape, None, language) for shape in shapes.distinct]) >= enough
+
+
+def _date_fits(shapes: Shapes, language: str | None, enough: float) -> dict[str | None, int]:
+    """How many cells are real dates under each order of the parts. None stands for needing no order."""
+    fits: dict[str | None, int] = {}
+    for order in (None, *ORDERS):
+        stamps = [read_stamp(shape, order, language) for shape in shapes.distinct]
+        if cell_count(shapes, stamps) >= enough:
+            fits[order] = int((~np.isnat(read_dates(shapes, stamps))).sum())
+            if order is None and fits[order] == _said(shapes):
+                break
+    return fits
+
+
+def _agreed(opinions: Iterable[str | None]) -> str | None:
+    distinct = set(filter(None, opinions))
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def _settle_number(decision: Decision, decimal: str) -> None:
+    kind = decision.kind = replace(decision.kind, decimal=decimal)
+    if (shapes := decision.shapes) is None:
+        return
+    decision.kind, doubt = fit_numbers(shapes, kind)
+    if kind.declared:
+        return
+    if doubt or cell_count(shapes, fitting_figures(shapes, decision.kind)) < NEARLY_ALL * _said(shapes):
+        # Words after a figure, as in street addresses, are not units that anyone means to compare.
+        decision.kind, decision.doubt = ColumnType(), doubt if len(shapes.distinct) < 200 else None
+
+
+def _settle_date(decision: Decision, stated: str | None, hints: list[str | None]) -> None:
+    own = decision.orders[0] if len(decision.orders) == 1 else None
+    order = next((order for order in (stated, own, *hints) if order in decision.orders), None)
+    if order:
+        decision.kind = replace(decision.kind, order=order)
+        return
+    advice = "set `locale` (en-GB, en-US, de, ko), or a `format` under `types`"
+    decision.kind = replace(decision.kind, kind="text")
+    decision.doubt = f"nothing says whether the day or the month comes first; {advice}"

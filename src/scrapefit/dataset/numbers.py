@@ -1,0 +1,113 @@
+"""A column of shapes, read as numbers."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from scrapefit.dataset.column_type import ColumnType
+from scrapefit.dataset.figures import Figure, read_figure
+from scrapefit.dataset.shapes import Shapes
+
+_SCALE_LETTERS = {"k": 3, "m": 6, "b": 9, "t": 12}
+_LOOSE_UNITS = ("%", "‰")  # often written on a column's first row only
+
+Figures = list[Figure | None]
+
+
+def figures_of(shapes: Shapes, kind: ColumnType, *, lenient: bool = False) -> Figures:
+    return [read_figure(shape, kind.decimal, kind.language, lenient) for shape in shapes.distinct]
+
+
+def cell_count(shapes: Shapes, by_shape: list[Any]) -> int:
+    return sum(count for count, found in zip(shapes.counts, by_shape, strict=True) if found)
+
+
+def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
+    """The decimal mark under which more of the column's cells are numbers, if there is one."""
+    if not any("," in shape or "." in shape for shape in shapes.distinct):
+        return None
+    dot, comma = (
+        cell_count(shapes, figures_of(shapes, replace(kind, decimal=mark), lenient=kind.declared)) for mark in ".,"
+    )
+    return None if dot == comma else "." if dot > comma else ","
+
+
+def fit_numbers(shapes: Shapes, kind: ColumnType) -> tuple[ColumnType, str | None]:
+    """The column's currency and unit, and the cause if its numbers cannot be compared with each other."""
+    found = [pair for pair in zip(figures_of(shapes, kind, lenient=kind.declared), shapes.counts, strict=True) if pair[0]]
+    counted = [(figure, count) for figure, count in found if figure]
+    currencies: Counter[str] = Counter()
+    for figure, count in counted:
+        currencies[figure.currency] += count
+    del currencies[""]
+    scaled = bool(currencies) or any(figure.unit == "k" for figure, _ in counted)
+    kind = replace(kind, scale_letters=scaled, in_man=any(figure.implies_man for figure, _ in counted))
+    units: Counter[str] = Counter()
+    for figure, count in counted:
+        unit = _unscaled(figure, kind).unit
+        units[next((known for known in units if _same_unit(known, unit)), unit) if len(units) < 50 else unit] += count
+    bare = units.pop("", 0)
+    # A suffix on a few cells, as in `12a`, is not the column's unit.
+    shared = [unit for unit, _ in units.most_common(2) if units.total() >= bare or unit in _LOOSE_UNITS]
+    kind = replace(kind, currency=max(currencies, key=currencies.__getitem__, default=""), unit="".join(shared[:1]))
+    for noun, names in (("currencies", list(currencies)), ("units", shared)):
+        if len(names) > 1:
+            return kind, f"it mixes {noun} ({' and '.join(name.replace('m9', 'm²') for name in names[:2])})"
+    return kind, None
+
+
+def fitting_figures(shapes: Shapes, kind: ColumnType) -> Figures:
+    """Each shape's figure, if it is in the column's currency and unit or names none."""
+    return [figure and _fitted(figure, kind) for figure in figures_of(shapes, kind, lenient=kind.declared)]
+
+
+def read_numbers(shapes: Shapes, figures: Figures, decimal: str) -> NDArray[np.float64]:
+    """The values, with NaN where a shape has no figure."""
+    if all(figure is None or figure.is_plain for figure in figures):
+        texts = shapes.texts if all(figures) else pc.if_else(shapes.spread(list(map(bool, figures))), shapes.texts, None)
+        return pc.cast(texts, pa.float64()).to_numpy(zero_copy_only=False)
+    values = shapes.sum([figure.weights if figure else () for figure in figures]).astype(np.float64)
+    if any(figure and figure.long_span for figure in figures):
+        spans = shapes.spread([(figure and figure.long_span) or (0, 0) for figure in figures])
+        rows = np.flatnonzero(spans[:, 1])
+        as_python = str.maketrans({**dict.fromkeys(",.'’ \u00a0\u202f\u2009"), decimal: "."})
+        texts = zip(shapes.texts.take(rows).to_pylist(), spans[rows].tolist(), strict=True)
+        values[rows] = [float(text[start:end].translate(as_python)) for text, (start, end) in texts]
+    # Dividing by a power of ten rounds as parsing does; multiplying by its inverse would not.
+    values *= shapes.spread([figure.sign * 10.0 ** max(figure.power, 0) if figure else np.nan for figure in figures])
+    if any(figure and figure.power < 0 for figure in figures):
+        values /= shapes.spread([10.0 ** max(-figure.power, 0) if figure else 1.0 for figure in figures])
+    return values
+
+
+def are_whole(figures: Figures) -> bool:
+    return all(figure is None or (figure.power >= 0 and not figure.long_span) for figure in figures)
+
+
+def _fitted(figure: Figure, kind: ColumnType) -> Figure | None:
+    figure = _unscaled(figure, kind)
+    if figure.currency not in ("", kind.currency) or (figure.unit and not _same_unit(figure.unit, kind.unit)):
+        return None
+    if kind.in_man and figure.is_bare:
+        return figure._replace(power=4, is_plain=False)
+    return figure
+
+
+def _unscaled(figure: Figure, kind: ColumnType) -> Figure:
+    """`1.2k` is always a thousand and more; `5m` is five million only among money or beside a `k`."""
+    if not figure.unit:
+        return figure
+    letter, _, rest = figure.unit.partition(" ")
+    is_scale = letter == "k" or (kind.scale_letters and letter.lower() in _SCALE_LETTERS)
+    return figure._replace(power=figure.power + _SCALE_LETTERS[letter.lower()], unit=rest) if is_scale else figure
+
+
+def _same_unit(one: str, other: str) -> bool:
+    """`room` and `rooms` are one unit; `m` and `mm` are not."""
+    shorter, longer = sorted((one.rstrip("."), other.rstrip(".")), key=len)
+    return shorter == longer or (len(shorter) >= 3 and longer.removeprefix(shorter) in ("s", "es", "e", "n", "en"))

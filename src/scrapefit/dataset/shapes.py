@@ -1,0 +1,62 @@
+"""A column's cells, grouped by shape, so that a million of them are parsed by looking at a handful.
+
+A shape is a cell with its digits blanked: `$1,250` and `$3,999` are both `$9,999`. Only a zero that starts a run of
+digits stays. Parsers work out, once per shape, what each digit is worth; `Shapes.sum` then does the arithmetic.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Weights = tuple[tuple[int, int], ...]  # (position of a digit in the shape, what it is multiplied by)
+Mask = NDArray[np.bool_]
+
+_ZERO, _NINE = ord("0"), ord("9")
+_BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
+
+
+def digit_weights(shape: str, start: int, end: int, unit: int = 1) -> Weights:
+    """The weights that read the digits of `shape[start:end]` as one number, times `unit`."""
+    places = [at for at in range(start, end) if shape[at] in "09"]
+    return tuple((len(shape[:at].encode()), unit * 10**power) for power, at in enumerate(reversed(places)))
+
+
+class Shapes:
+    def __init__(self, texts: Any) -> None:
+        """`texts` is an Arrow array of large strings."""
+        self.texts = texts
+        filled = texts.fill_null("") if texts.null_count else texts
+        _, offset_buffer, data_buffer = filled.buffers()
+        offsets = np.frombuffer(offset_buffer, np.int64)[filled.offset : filled.offset + len(filled) + 1]
+        self._starts = offsets[:-1]
+        self._bytes = np.append(np.frombuffer(data_buffer, np.uint8, offsets[-1]), np.uint8(0))
+        is_digit = self._bytes - _ZERO < 10
+        follows_digit = np.empty_like(is_digit)
+        follows_digit[1:] = is_digit[:-1]
+        follows_digit[offsets] = False
+        blanked = np.where(is_digit & (follows_digit | (self._bytes != _ZERO)), np.uint8(_NINE), self._bytes)
+        shaped = pa.LargeStringArray.from_buffers(len(filled), pa.py_buffer(offsets), pa.py_buffer(blanked))
+        encoded = pc.dictionary_encode(shaped)
+        self.distinct: list[str] = encoded.dictionary.to_pylist()
+        self._shape_of: NDArray[np.int32] = np.frombuffer(encoded.indices.buffers()[1], np.int32, len(filled))
+        self.counts: list[int] = np.bincount(self._shape_of).tolist()
+
+    def spread(self, by_shape: Sequence[Any]) -> NDArray[Any]:
+        """One value for each shape, to one for each cell."""
+        return np.array(by_shape).take(self._shape_of)
+
+    def sum(self, by_shape: Sequence[Weights]) -> NDArray[np.int64]:
+        """For each cell, the sum of its digits times their weights."""
+        most = max(map(len, by_shape), default=0)
+        table = np.array([[*weights, *[(0, 0)] * (most - len(weights))] for weights in by_shape], np.int64)
+        total = np.zeros(len(self._starts), np.int64)
+        for start in range(0, len(total) if most else 0, _BLOCK):
+            block = slice(start, start + _BLOCK)
+            positions, weights = (table[:, :, part].take(self._shape_of[block], axis=0) for part in (0, 1))
+            positions += self._starts[block, None]
+            total[block] = np.einsum("ij,ij->i", self._bytes.take(positions) & 15, weights)
+        return total

@@ -1,0 +1,73 @@
+"""Key/value tables and definition lists, each as one record."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from scrapefit.extract.rows import free_name
+from scrapefit.page.element import Element
+from scrapefit.page.engine import Node
+from scrapefit.page.grid import Grid
+from scrapefit.page.page import Page
+
+Pairs = Iterator[tuple[str, str]]
+
+
+def read_pairs(page: Page, holders: Sequence[Node]) -> dict[str, str]:
+    record: dict[str, str] = {}
+    for holder in holders:
+        for key, value in _pairs(Element(page, holder)):
+            if name := key.rstrip(" :："):
+                record[free_name(name, record)] = value
+    return record
+
+
+def _pairs(holder: Element) -> Pairs:
+    if holder.tag == "dl":
+        yield from _definitions(holder)
+    elif tables := holder.page.tables_at(holder.node):
+        for table in tables:
+            yield from _table_pairs(Grid(holder.page, table))
+    else:
+        for item in holder.children:
+            yield from _pairs(item) if item.tag in ("dl", "ul") else _labelled(item)
+
+
+def _definitions(holder: Element) -> Pairs:
+    items = [item for child in holder.children for item in (child.children if child.tag == "div" else [child])]
+    shown = [item for item in items if item.tag in ("dt", "dd") and item.node not in holder.page.reader.hidden]
+    terms: list[str] = []
+    for tag, run in groupby(shown, lambda item: item.tag):
+        texts = [item.text for item in run]
+        if tag == "dt":
+            terms = texts
+        else:
+            yield from ((term, ", ".join(filter(None, texts))) for term in terms[-1:])
+
+
+def _labelled(item: Element) -> Pairs:
+    """`<li><b>Floor</b> 3</li>` or `<li>Floor: 3</li>`."""
+    text = item.text
+    label = next((child.text for child in item.children if child.text), "")
+    if label and label != text and text.startswith(label):
+        yield label, text.removeprefix(label).lstrip(" :：")
+    elif ":" in text:
+        key, _, value = text.partition(":")
+        yield key, value.strip()
+
+
+def _table_pairs(grid: Grid) -> Pairs:
+    if len(grid.rows) == 2 and all(grid.headings(0)) and not any(grid.headings(1)) and grid.width > 2:
+        yield from zip(grid.row_texts(0), grid.row_texts(1), strict=True)
+        return
+    for row in range(grid.head, len(grid.rows)):
+        slots = zip(grid.row_slots(row), zip(grid.headings(row), grid.row_texts(row), strict=True), strict=True)
+        cells = [cell for slot, cell in dict(slots).items() if slot is not None]
+        if any(heading for heading, _ in cells):
+            # Korean detail pages often set two pairs in a row: th td th td.
+            runs = [" ".join(text for _, text in run).strip() for _, run in groupby(cells, lambda cell: cell[0])]
+            texts = runs if cells[0][0] else runs[1:]
+        else:
+            texts = [text for _, text in cells if text != ":"]
+            if len(texts) % 2:
+                texts = [texts[0], " ".join(texts[1:]).strip()] if len(texts) > 1 else []
+        yield from zip(texts[::2], texts[1::2], strict=False)

@@ -1,0 +1,166 @@
+"""One page, read by one set of rules."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from scrapefit.extract.json_data import as_cell, embedded_json, flattened, parse_json
+from scrapefit.extract.pairs import read_pairs
+from scrapefit.extract.rows import Rows
+from scrapefit.extract.table import Table, find_tables, stacked
+from scrapefit.job.rules import FieldRule, Rules
+from scrapefit.page.engine import Node
+from scrapefit.page.explain import why_no_match
+from scrapefit.page.jsonpath import is_json_path, parse_json_path
+from scrapefit.page.page import Page
+from scrapefit.page.payload import Payload
+from scrapefit.page.selector import parse_selector
+
+_WHOLE_TEXT = {"text": FieldRule(css="::text")}
+
+
+class Reading:
+    """The page is parsed once, as HTML, XML or JSON, when a rule first asks for it."""
+
+    def __init__(self, payload: Payload, rules: Rules) -> None:
+        self.payload = payload
+        self.rules = rules
+        self._page: Page | None = None
+
+    @property
+    def page(self) -> Page:
+        if self._page is None:
+            self._page = Page(self.payload, encoding=self.rules.encoding, engine=self.rules.engine)
+        return self._page
+
+    @property
+    def link_context(self) -> tuple[str, str]:
+        """The address that this page's links are relative to, and the encoding of their queries."""
+        return (self._page.base_url, self._page.encoding) if self._page else (self.payload.url, "utf-8")
+
+    @cached_property
+    def documents(self) -> list[Any]:
+        """The JSON that `$` stands for outside a row. A page may embed several."""
+        if self.rules.json_in:
+            return self._embedded(None)[0]
+        return [parse_json(self.payload.decode(self.rules.encoding)[1])]
+
+    def rows(self) -> Rows:
+        rules = self.rules
+        if rules.takes_a_data_file:
+            from scrapefit.extract.data_file import read_data_file
+
+            return read_data_file(self.payload, rules.encoding)
+        rows = self._json_rows() if is_json_path(rules.rows) else self._element_rows()
+        rows.lang = self._page.lang if self._page else None
+        return rows
+
+    def why_empty(self, field: str | None = None) -> str:
+        """Why this page gives no rows, or no value for a field."""
+        rules = self.rules
+        if field is None and (source := rules.table.css if rules.table else rules.rows or rules.pairs):
+            if not is_json_path(source) and self.page.select(source):
+                return f"`{source}` matches, but holds no {'table rows' if rules.table else 'pairs'}."
+            return self._why_unmatched(source, None)
+        if not rules.fields:
+            return "The file has no rows."
+        rule = rules.fields[field or next(iter(rules.fields))]
+        if rule.regex and any(self._field(rule.model_copy(update={"regex": None}))):
+            return f"`{rule.css}` matches, but the regex {rule.regex!r} finds nothing in its text."
+        return self._why_unmatched(rule.css, self._nodes)
+
+    def _why_unmatched(self, source: str, rows: Sequence[Node] | None) -> str:
+        if not is_json_path(source):
+            return " ".join([f"`{source}` finds nothing.", *why_no_match(self._row_page, parse_selector(source), rows)])
+        if self.rules.json_in and not self.documents:
+            return f"`{self.rules.json_in}` matches no element that holds JSON."
+        values = self._items if is_json_path(self.rules.rows) and source != self.rules.rows else self.documents
+        keys = list(flattened(values[0])) if values else []
+        return f"`{source}` finds nothing in the JSON" + (f", which has: {', '.join(keys[:15])}." if keys else ".")
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        table = self.rules.table
+        return list(find_tables(self.page, table.css, table.header)) if table else []
+
+    @property
+    def _row_page(self) -> Page:
+        """The page that holds the rows: for a table in a comment, a copy with the comment opened."""
+        return self._tables[0].element.page if self._tables else self.page
+
+    @cached_property
+    def _nodes(self) -> Sequence[Node] | None:
+        """The row elements; None if the rows are JSON, or the page is the one row."""
+        if self.rules.table:
+            return [node for table in self._tables for node in table.row_nodes]
+        return self.page.select(self.rules.rows) if self.rules.rows and not is_json_path(self.rules.rows) else None
+
+    @cached_property
+    def _items(self) -> list[Any]:
+        """The JSON rows. A matched array gives its items, unless `[*]` has already asked for the items."""
+        path = self.rules.rows or "$"
+        matches = [match for document in self.documents for match in parse_json_path(path)(document)]
+        if not path.rstrip().endswith("[*]"):
+            matches = [item for match in matches for item in (match if isinstance(match, list) else [match])]
+        return [match for match in matches if match is not None]
+
+    def _json_rows(self) -> Rows:
+        items = self._items
+        if not self.rules.fields:
+            return Rows.from_records([flattened(item) for item in items])
+        return Rows({name: self._field(rule) for name, rule in self.rules.fields.items()}, len(items))
+
+    def _element_rows(self) -> Rows:
+        rules, nodes = self.rules, self._nodes
+        rows = stacked(self._tables, rules.table.css) if rules.table else Rows({}, 1 if nodes is None else len(nodes))
+        fields = rules.fields or ({} if rules.table or rules.pairs else _WHOLE_TEXT)
+        rows.add({name: self._field(rule) for name, rule in fields.items()})
+        if rules.pairs:
+            holders = self.page.select_each(nodes, parse_selector(rules.pairs))
+            rows.add(Rows.from_records([read_pairs(self.page, found) for found in holders]).columns)
+        return rows
+
+    def _field(self, rule: FieldRule) -> list[Any]:
+        found = self._json_matches(rule) if is_json_path(rule.css) else self._element_matches(rule)
+        if rule.regex:
+            pattern = re.compile(rule.regex)
+            found = [[part for value in values for part in _parts(pattern, value, every=rule.all)] for values in found]
+        if rule.all:
+            fallback = None if rule.default is None else [rule.default]
+            return [[value for value in values if value not in (None, "")] or fallback for values in found]
+        return [values[0] if values and values[0] not in (None, "") else rule.default for values in found]
+
+    def _element_matches(self, rule: FieldRule) -> list[list[Any]]:
+        page, selector = self._row_page, parse_selector(rule.css)
+        by_row = page.select_each(self._nodes, selector, every=rule.all)
+        if rule.all or rule.regex:
+            return [[page.value(node, selector) for node in matches] for matches in by_row]
+        return [[page.value(matches[0], selector)] if matches else [] for matches in by_row]
+
+    def _json_matches(self, rule: FieldRule) -> list[list[Any]]:
+        find = parse_json_path(rule.css)
+        if is_json_path(self.rules.rows):
+            by_row = [find(item) for item in self._items]
+        else:
+            documents = [self.documents] if self._nodes is None else self._embedded(self._nodes)
+            by_row = [[match for document in row for match in find(document)] for row in documents]
+        if rule.all:
+            by_row = [matches[0] if len(matches) == 1 and isinstance(matches[0], list) else matches for matches in by_row]
+        return [[as_cell(match) for match in matches] for matches in by_row]
+
+    def _embedded(self, nodes: Sequence[Node] | None) -> list[list[Any]]:
+        page, selector = self._row_page, parse_selector(self.rules.json_in or "")
+
+        def documents(node: Node) -> list[Any]:
+            text = page.value(node, selector) if selector.take == "attr" else page.raw_text(node)
+            return embedded_json(text or "")
+
+        return [[value for node in found for value in documents(node)] for found in page.select_each(nodes, selector)]
+
+
+def _parts(pattern: re.Pattern[str], value: Any, *, every: bool) -> list[str]:
+    if value is None:
+        return []
+    matches = pattern.finditer(str(value)) if every else filter(None, [pattern.search(str(value))])
+    return [next((group for group in match.groups() if group is not None), match[0]) for match in matches]

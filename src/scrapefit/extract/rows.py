@@ -1,0 +1,51 @@
+"""Rows of untyped values, held column by column."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+# A list of text (or JSON and spreadsheet values); from a data file, an Arrow array. "" and None are missing.
+Column = Any
+
+
+@dataclass(slots=True)
+class Rows:
+    columns: dict[str, Column]
+    count: int
+    notes: list[str] = field(default_factory=list)
+    lang: str | None = None
+    schema: str | None = None  # what a Parquet file of ours says of its own columns
+
+    @classmethod
+    def from_records(cls, records: Sequence[Mapping[str, Any]]) -> "Rows":
+        names = dict.fromkeys(name for record in records for name in record)
+        return cls({name: [record.get(name) for record in records] for name in names}, len(records))
+
+    def add(self, columns: Mapping[str, Column]) -> None:
+        for name, values in columns.items():
+            self.columns[free_name(name, self.columns)] = values
+
+    def values(self, name: str) -> list[Any]:
+        column = self.columns.get(name, [None] * self.count)
+        return column if isinstance(column, list) else column.to_pylist()
+
+    @property
+    def data_names(self) -> list[str]:
+        return [name for name in self.columns if not name.startswith("_")]
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    if name not in taken:
+        return name
+    return next(numbered for number in count(2) if (numbered := f"{name}_{number}") not in taken)
+
+
+def column_names(written: Iterable[str]) -> list[str]:
+    names: dict[str, None] = {}
+    repeats: dict[str, int] = {}
+    for position, text in enumerate(written, 1):
+        name = text or f"column_{position}"
+        repeats[name] = repeats.get(name, 0) + 1
+        names[free_name(name if repeats[name] == 1 else f"{name}_{repeats[name]}", names)] = None
+    return list(names)

@@ -1,0 +1,115 @@
+"""The table within a spreadsheet's lines: below any title, and without blank rows, repeated headers or footnotes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from scrapefit.extract.cues import TOTAL, header_votes, is_figure, is_total
+from scrapefit.extract.rows import Column, Rows, column_names
+from scrapefit.page.payload import Unreadable
+from scrapefit.page.text import tidy
+
+HEAD_LINES = 100
+
+
+def find_header(lines: Sequence[Sequence[str]]) -> tuple[int, list[str] | None]:
+    """From a sheet's first lines: where its data starts, and its header if it has one."""
+    filled = {at: [tidy(cell) for cell in line] for at, line in enumerate(lines) if "".join(line).strip()}
+    if not filled:
+        raise Unreadable("the file has no rows")
+    counts = {at: sum(map(bool, line)) for at, line in filled.items()}
+    usual = max(Counter(counts.values()).items(), key=lambda item: (item[0] * item[1], item[0]))[0]
+    start = next(at for at, line in filled.items() if not _is_title(line, counts[at], usual, at + 1 in filled))
+    header, body = filled[start], [line for at, line in filled.items() if at > start]
+    names, figures = header_votes(header, body)
+    if figures > names and (all(map(is_figure, filter(None, header))) or not names):
+        return start, None
+    return start + 1, header
+
+
+def _is_title(line: list[str], filled: int, usual: int, touches_next: bool) -> bool:
+    if filled >= usual:
+        return False
+    corner_only = not line[0] and filled == usual - 1
+    return (filled == 1 and not corner_only) or 2 * filled <= usual - corner_only or not touches_next
+
+
+def sheet_rows(lines: list[list[Any]]) -> Rows:
+    """For a workbook, whose cells may already be numbers or dates."""
+    start, header = find_header([list(map(_shown, line)) for line in lines[:HEAD_LINES]])
+    columns = [[_whole(cell) for cell in column] for column in zip(*lines[start:], strict=True)]
+    texts = [pa.array(map(_shown, column), pa.string()) for column in columns]
+    return data_rows(header, texts, columns)
+
+
+def data_rows(header: list[str] | None, texts: list[Any], values: list[Column] | None = None) -> Rows:
+    """`texts` are the Arrow columns under the header; `values` stand in for them in the result, if given."""
+    header = [*(header or []), *[""] * (len(texts) - len(header or []))]
+    if not texts:
+        return Rows({name: [] for name in column_names(header)}, 0)
+    used = [at for at, column in enumerate(texts) if header[at] or pc.any(pc.not_equal(column, "")).as_py()]
+    names, texts = [header[at] for at in used], [texts[at] for at in used]
+    keep, notes = _data_mask(names, texts)
+    texts = texts if pc.all(keep).as_py() else [column.filter(keep) for column in texts]
+    columns = texts
+    if values is not None:
+        kept = pc.indices_nonzero(keep).to_pylist()
+        columns = [[values[at][row] for row in kept] for at in used]
+    rows = Rows(dict(zip(column_names(names), columns, strict=True)), len(texts[0]), notes)
+    if totals := _totals(texts):
+        rows.add({"_total": [row in totals for row in range(rows.count)]})
+    return rows
+
+
+def _data_mask(names: list[str], texts: list[Any]) -> tuple[Any, list[str]]:
+    def all_equal(columns: list[Any], wanted: list[str]) -> Any:
+        same = pc.equal(columns[0], wanted[0])
+        for column, text in zip(columns[1:], wanted[1:], strict=True):
+            if not pc.any(same).as_py():
+                break
+            same = pc.and_(same, pc.equal(column, text))
+        return same
+
+    blank = all_equal(texts, [""] * len(texts))
+    if len(texts) == 1:
+        return pc.invert(blank), []
+    keep = pc.invert(pc.or_(blank, all_equal(texts, names)))
+    end, footnotes = _footnotes(texts)
+    if footnotes:
+        keep = pc.and_(keep, pa.array([True] * end + [False] * (len(keep) - end)))
+    return keep, [f"A note under the table was left out: {note!r}." for note in footnotes]
+
+
+def _footnotes(texts: list[Any]) -> tuple[int, list[str]]:
+    """Lone cells at the end that are set off by a blank row, or that read as a remark."""
+    top = max(len(texts[0]) - 20, 0)
+    tail = list(zip(*(column[top:].to_pylist() for column in texts), strict=True))
+    lone = len(tail)
+    while lone > 1 and not any(tail[lone - 1][1:]):
+        lone -= 1
+    labels = [line[0] for line in tail[lone:]]
+    remark = (at for at, label in enumerate(labels) if not label or label.startswith(("*", "※", "#")) or ": " in label)
+    start = next(remark, len(labels))
+    return top + lone + start, list(filter(None, labels[start:]))
+
+
+def _totals(texts: list[Any]) -> set[int]:
+    def line(row: int) -> list[str]:
+        return [column[row].as_py() for column in texts]
+
+    labelled = pc.match_substring_regex(texts[0], f"^{TOTAL.pattern}$", ignore_case=True)
+    totals = {row for row in pc.indices_nonzero(labelled).to_pylist() if is_total(line(row), last=False)}
+    last = len(texts[0]) - 1
+    return totals | {last} if last > 0 and is_total(line(last), last=False) else totals
+
+
+def _whole(cell: Any) -> Any:
+    """Workbooks hold every number as a float."""
+    return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53 else cell
+
+
+def _shown(cell: Any) -> str:
+    return str(_whole(cell)).strip()

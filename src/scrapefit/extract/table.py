@@ -1,0 +1,129 @@
+"""Tables, read as a person reads them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from scrapefit.errors import PageError
+from scrapefit.extract.cues import TOTAL, is_total
+from scrapefit.extract.header import header_rows, names_from
+from scrapefit.extract.rows import Rows
+from scrapefit.page.element import Element
+from scrapefit.page.engine import Node
+from scrapefit.page.grid import Grid
+from scrapefit.page.naming import unique_selector
+from scrapefit.page.page import Page
+
+_IN_A_COMMENT = "The table was read from inside an HTML comment."
+
+
+class Table(NamedTuple):
+    element: Element
+    rows: Rows
+    row_nodes: list[Node]
+
+
+def find_tables(page: Page, selector: str, header: int | None = None) -> Iterator[Table]:
+    """Each table that the selector matches, or that a match wraps. Comments are opened if there is none."""
+    notes = []
+    tables = _table_nodes(page, selector)
+    if not tables and (opened := page.uncommented("<table")):
+        page, tables, notes = opened, _table_nodes(opened, selector), [_IN_A_COMMENT]
+    for table in tables:
+        grid = Grid(page, table)
+        rows, kept = _read(grid, header)
+        rows.notes += notes
+        yield Table(Element(page, table), rows, _picker(kept, len(grid.rows))(grid.rows))
+
+
+def stacked(tables: Sequence[Table], selector: str) -> Rows:
+    if len(tables) == 1:
+        return tables[0].rows
+    filled = [table for table in tables if table.rows.count]
+    if len({frozenset(table.rows.data_names) for table in filled}) > 1:
+        listing = "".join(
+            f"\n  {unique_selector(table.element)}  ({table.rows.count} rows: {', '.join(table.rows.data_names[:6])})"
+            for table in filled[:12]
+        )
+        raise PageError(f"{selector!r} matches {len(filled)} tables whose columns differ. Choose one:{listing}")
+    names = dict.fromkeys(name for table in filled for name in table.rows.columns)
+    columns = {name: [value for table in filled for value in table.rows.values(name)] for name in names}
+    return Rows(columns, sum(table.rows.count for table in filled), tables[0].rows.notes if tables else [])
+
+
+def _table_nodes(page: Page, selector: str) -> list[Node]:
+    found = (page.tables_at(match) for match in page.select(selector))
+    return list(dict.fromkeys(table for tables in found for table in tables))
+
+
+def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
+    if not grid.width:
+        return Rows({}, 0), []
+    first = grid.column(0)
+    blank = {row for row, text in enumerate(first) if not text and not any(grid.row_texts(row))}
+    banners = {} if grid.is_plain else dict(_banners(grid, blank))
+    filled = [row for row in range(len(first)) if row not in blank and row not in banners]
+    header = header_rows(grid, filled) if header_count is None else filled[:header_count]
+    kept = filled[len(header) :]
+    header_texts = [grid.row_texts(row) for row in header]
+    starts = {texts[0] for texts in header_texts}
+    if repeats := {row for row in kept if first[row] in starts and _repeats_header(grid, row, header_texts)}:
+        kept = [row for row in kept if row not in repeats]
+    pick = _picker(kept, len(first))
+    rows = Rows({name: pick(grid.column(at)) for at, name in enumerate(names_from(grid, header))}, len(kept))
+    if any(sections := _sections(banners, kept, header[-1] if header else -1)):
+        rows.add({"_section": sections})
+    if totals := _totals(grid, kept, first):
+        rows.add({"_total": [row in totals for row in kept]})
+    return rows, kept
+
+
+def _picker(kept: list[int], height: int) -> Callable[[list[Any]], list[Any]]:
+    if not kept or kept[-1] - kept[0] + 1 == len(kept):
+        start = kept[0] if kept else height
+        return lambda column: column[start : start + len(kept)]
+    return lambda column: [column[row] for row in kept]
+
+
+def _repeats_header(grid: Grid, row: int, header_texts: list[list[str]]) -> bool:
+    # In a single column, a value that equals the header may be just a value.
+    return grid.row_texts(row) in header_texts and (grid.width > 1 or all(grid.headings(row)))
+
+
+def _banners(grid: Grid, blank: set[int]) -> Iterator[tuple[int, str]]:
+    """Rows that hold one cell, stretched across the table or set as a heading."""
+    for row in range(len(grid.rows)) if grid.width > 1 else ():
+        slots = grid.row_slots(row)
+        if row in blank or slots[-1] not in (slots[0], None) or set(slots) - {slots[0], None}:
+            continue
+        if slots[1] is not None or grid.headings(row)[0]:
+            yield row, grid.row_texts(row)[0]
+
+
+def _sections(banners: dict[int, str], kept: list[int], header_end: int) -> list[str | None]:
+    section, sections = None, []
+    upcoming = sorted((row for row in banners if row > header_end), reverse=True)
+    for row in kept if upcoming else ():
+        while upcoming and upcoming[-1] < row:
+            section = banners[upcoming.pop()]
+        sections.append(section)
+    return sections
+
+
+def _totals(grid: Grid, kept: list[int], first: list[str]) -> set[int]:
+    labels = {text for text in set(first) if not text or TOTAL.fullmatch(text)}
+    totals = {row for row in kept if first[row] in labels and is_total(grid.row_texts(row), last=False)}
+    for row in kept[:0:-1]:
+        in_tfoot = row >= len(grid.rows) - grid.foot and kept[0] < len(grid.rows) - grid.foot
+        texts = grid.row_texts(row)
+        if not (in_tfoot or (is_total(texts, last=True) and _closes(grid, row))):
+            break
+        totals.add(row)
+    return totals
+
+
+def _closes(grid: Grid, row: int) -> bool:
+    """The row's label is its own, not one value of a category such as poor, average and good."""
+    texts = grid.row_texts(row)[:3]
+    return any(TOTAL.fullmatch(text) for text in texts) or all(
+        grid.column(at).count(text) == 1 for at, text in enumerate(texts[:2]) if text.isalpha()
+    )

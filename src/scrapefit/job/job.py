@@ -1,0 +1,115 @@
+"""The job: a page block, and the blocks that only the top level has."""
+
+import hashlib
+import math
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, PrivateAttr, model_validator
+
+from scrapefit.errors import did_you_mean
+from scrapefit.job.expression import parse_expression
+from scrapefit.job.model import ModelSettings
+from scrapefit.job.pages import PageBlock
+from scrapefit.job.settings import Misplaced, OneOrMore, Settings
+from scrapefit.job.templates import names_in
+from scrapefit.page.payload import MAX_PAGE_BYTES
+from scrapefit.version import VERSION
+
+Format = Literal["parquet", "csv", "xlsx", "jsonl", "sqlite"]
+
+
+def _expression(source: str) -> str:
+    parse_expression(source)
+    return source
+
+
+def _percent(given: Any) -> Any:
+    return float(given[:-1]) / 100 if isinstance(given, str) and given.endswith("%") else given
+
+
+def _rate(given: Any) -> Any:
+    return math.inf if str(given).lower() == "unlimited" else given
+
+
+def _seconds(given: Any) -> Any:
+    return given.removesuffix("s").strip() if isinstance(given, str) else given
+
+
+Expression = Annotated[str, AfterValidator(_expression)]
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent)]
+
+
+class Http(Settings):
+    rate: Annotated[float, Field(gt=0), BeforeValidator(_rate)] = Field(4, description="Requests a second, per host.")
+    concurrency: int = Field(4, ge=1, description="Requests in flight, per host.")
+    timeout: Annotated[float, Field(gt=0, le=86400), BeforeValidator(_seconds)] = 30
+    retries: int = Field(3, ge=0)
+    max_size: ByteSize = ByteSize(MAX_PAGE_BYTES)
+    robots: bool = True
+    hosts: OneOrMore[str] = Field((), description="More hosts to which links may lead.")
+    user_agent: str = f"scrapefit/{VERSION}"
+    proxy: str | None = None
+
+
+class DatasetSettings(Settings):
+    rename: dict[str, str] = Field(default_factory=dict)
+    derive: dict[str, Expression] = Field(default_factory=dict)
+    where: Expression | None = None
+    unique: OneOrMore[str] = ()
+    drop: OneOrMore[str] = ()
+    append: bool = False
+    formats: OneOrMore[Format] = ("parquet", "csv")
+
+
+class Expect(Settings):
+    rows: int = Field(1, ge=0, description="The fewest rows.")
+    filled: dict[str, Share] = Field(default_factory=dict, description="The least share of rows that have a value.")
+    failed: Share | None = Field(None, description="The share of pages that may fail.")
+    shrink: Share = Field(0.5, description="The drop in rows allowed against the last good run.")
+
+
+class Job(PageBlock):
+    """A scrapefit job: where to go, what to take, and what to learn from it."""
+
+    http: Http = Field(default_factory=Http)
+    dataset: DatasetSettings = Field(default_factory=DatasetSettings)
+    expect: Expect = Field(default_factory=Expect)
+    model: ModelSettings | None = None
+    fixtures: str | None = Field(None, description="The folder of saved pages that `scrapefit test` checks.")
+
+    _path: Path | None = PrivateAttr(None)
+
+    @property
+    def path(self) -> Path | None:
+        """The file that the job was read from, if any."""
+        return self._path
+
+    @property
+    def name(self) -> str:
+        return self._path.stem if self._path else "job"
+
+    @property
+    def folder(self) -> Path:
+        """What the job's paths are relative to."""
+        return self._path.resolve().parent if self._path else Path.cwd()
+
+    def fingerprint(self, *, leaving_out: frozenset[str] = frozenset()) -> str:
+        """The same for two jobs that say the same, however they are laid out."""
+        said = self.model_dump(exclude_defaults=True, exclude={"model", "fixtures", *leaving_out})
+        return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
+
+    @model_validator(mode="after")
+    def _holes_can_be_filled(self) -> Self:
+        known = {}
+        for depth, level in enumerate(self.levels):
+            known.update(level.each)
+            for key, written in (("url", level.addresses), ("form", level.form)):
+                for name in names_in(written):
+                    if name not in known:
+                        hint = did_you_mean(name, known) if known else "List its values under `each`."
+                        raise Misplaced((*["follow"] * depth, key), f"nothing gives {{{name}}} a value. {hint}")
+            if level.table or level.pairs or not level.fields:
+                break  # from here on, the columns are known only once pages are read
+            known.update(dict.fromkeys([*level.fields, "_url"], ()))
+        return self

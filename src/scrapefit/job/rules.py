@@ -1,0 +1,120 @@
+"""What to take from a page."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from scrapefit.errors import UsageError
+from scrapefit.job.settings import Misplaced, Settings, shorthand_for
+from scrapefit.page.jsonpath import is_json_path, parse_json_path
+from scrapefit.page.payload import known_encoding
+from scrapefit.page.selector import parse_selector
+
+Kind = Literal["text", "number", "integer", "date", "boolean", "category"]
+EVERY_COLUMN = "*"
+
+
+def _checked_by(check: Callable[[str], object]) -> AfterValidator:
+    def validate(source: str) -> str:
+        try:
+            check(source)
+        except UsageError as error:
+            raise ValueError(str(error)) from None
+        return source
+
+    return AfterValidator(validate)
+
+
+def _parse_either(source: str) -> object:
+    return parse_json_path(source) if is_json_path(source) else parse_selector(source)
+
+
+def _regex(source: str) -> str:
+    try:
+        re.compile(source)
+    except re.error as error:
+        raise ValueError(f"{source!r} is not a valid regular expression: {error}.") from None
+    return source
+
+
+def _locale(name: str) -> str:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        Locale.parse(name.replace("-", "_"))
+    except (UnknownLocaleError, ValueError):
+        raise ValueError(f"unknown locale {name!r}; write a language or region such as de, ko or en-GB.") from None
+    return name
+
+
+Css = Annotated[str, _checked_by(parse_selector)]
+CssOrJsonPath = Annotated[str, _checked_by(_parse_either)]
+Regex = Annotated[str, AfterValidator(_regex)]
+
+
+class TypeRule(Settings):
+    type: Kind | None = None
+    decimal: Literal[".", ","] | None = None
+    format: str | None = Field(None, description="A strptime format, such as %d/%m/%Y.")
+
+    @property
+    def kind(self) -> Kind | None:
+        return self.type or ("date" if self.format else "number" if self.decimal else None)
+
+
+class FieldRule(TypeRule):
+    css: CssOrJsonPath
+    regex: Regex | None = Field(None, description="Keep the first group, or the whole match if there is none.")
+    all: bool = Field(False, description="Take every match, as a list.")
+    default: str | None = None
+    required: bool | None = Field(None, description="true: no row may lack it. false: every row may.")
+
+
+class TableRule(Settings):
+    css: Css
+    header: int | None = Field(None, ge=0, description="The number of header rows.")
+
+
+def _for_every_column(given: Any) -> Any:
+    return {EVERY_COLUMN: given} if given == "text" else given
+
+
+class Rules(Settings):
+    table: Annotated[TableRule | None, shorthand_for("css")] = None
+    rows: CssOrJsonPath | None = Field(None, description="One row for each match.")
+    fields: dict[str, Annotated[FieldRule, shorthand_for("css")]] = Field(default_factory=dict)
+    pairs: Css | None = Field(None, description="A key/value table or dl, read as one row.")
+    json_in: Css | None = Field(None, description="The element that holds the JSON for `$` paths.")
+    types: Annotated[dict[str, Annotated[TypeRule, shorthand_for("type")]], BeforeValidator(_for_every_column)] = Field(
+        default_factory=dict
+    )
+    encoding: Annotated[str, _checked_by(known_encoding)] | None = None
+    locale: Annotated[str, AfterValidator(_locale)] | None = None
+    engine: Literal["auto", "soup"] = "auto"
+
+    @property
+    def has_many_rows(self) -> bool:
+        return bool(self.table or self.rows) or self.takes_a_data_file
+
+    @property
+    def takes_a_data_file(self) -> bool:
+        return not (self.table or self.rows or self.fields or self.pairs)
+
+    @property
+    def type_rules(self) -> dict[str, TypeRule]:
+        return {**{name: field for name, field in self.fields.items() if field.kind}, **self.types}
+
+    @model_validator(mode="after")
+    def _rules_fit_together(self) -> Self:
+        if self.table and (self.rows or self.pairs):
+            raise Misplaced("rows" if self.rows else "pairs", "cannot stand beside `table`; keep one of them.")
+        if self.json_in and not any(map(is_json_path, [self.rows, *(field.css for field in self.fields.values())])):
+            raise Misplaced("json_in", "no rule reads this JSON; give `rows` or a field a path that starts with $.")
+        for name, field in self.fields.items():
+            if is_json_path(self.rows) and not is_json_path(field.css):
+                raise Misplaced(("fields", name), f"the rows are JSON, so write a JSONPath such as $.{name}.")
+            if is_json_path(field.css) and self.has_many_rows and not (is_json_path(self.rows) or self.json_in):
+                raise Misplaced(("fields", name), "the rows are elements, so write CSS, or add `json_in`.")
+        return self

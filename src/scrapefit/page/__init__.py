@@ -1,0 +1,1 @@
+"""Bytes to a document, and selectors on it. The only place that knows the HTML engines."""

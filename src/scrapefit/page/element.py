@@ -1,0 +1,56 @@
+"""An element as users see it."""
+
+from dataclasses import dataclass
+
+import turbohtml
+
+from scrapefit.page.engine import Node
+from scrapefit.page.page import Page
+from scrapefit.page.selector import Selector
+
+
+@dataclass(frozen=True, repr=False)
+class Element:
+    page: Page
+    node: Node
+    selector: Selector | None = None
+
+    @property
+    def tag(self) -> str:
+        return self.node.tag
+
+    @property
+    def text(self) -> str:
+        """The visible text; after `::attr(name)`, `::own-text` or `::html`, what that asks for."""
+        return (self.page.value(self.node, self.selector) or "") if self.selector else self.page.text(self.node)
+
+    @property
+    def attrs(self) -> dict[str, str]:
+        """The attributes as they are written."""
+        return {name: self.node.attr(name) or "" for name in self.node.attrs}
+
+    @property
+    def html(self) -> str:
+        return self.node.html
+
+    @property
+    def path(self) -> str:
+        """A selector for this element alone."""
+        return self.node.css_path()
+
+    @property
+    def line(self) -> int | None:
+        """Where its tag starts in the source; None for an element that the parser implied."""
+        return self.node.source_line
+
+    @property
+    def parent(self) -> "Element | None":
+        parent = self.node.parent
+        return Element(self.page, parent) if isinstance(parent, turbohtml.Element) else None
+
+    @property
+    def children(self) -> list["Element"]:
+        return [Element(self.page, node) for node in self.node.children if isinstance(node, turbohtml.Element)]
+
+    def __repr__(self) -> str:
+        return f"<{self.tag} {self.text[:60]!r}>"

@@ -1,0 +1,34 @@
+"""The adapter between a page and whatever matches its selectors."""
+
+from collections.abc import Iterable
+from typing import Literal, Protocol
+
+import turbohtml
+
+Node = turbohtml.Element
+EngineName = Literal["auto", "soup"]
+
+
+class Engine(Protocol):
+    def select(self, css: str, scope: Node | None = None) -> list[Node]:
+        """The matches under `scope`, or in the whole document, in document order."""
+
+    def mark(self, nodes: Iterable[Node], attribute: str) -> None: ...
+
+    def unmark(self, nodes: Iterable[Node], attribute: str) -> None: ...
+
+
+class TurboEngine:
+    def __init__(self, tree: turbohtml.Document) -> None:
+        self._tree = tree
+
+    def select(self, css: str, scope: Node | None = None) -> list[Node]:
+        return (self._tree if scope is None else scope).select(css)
+
+    def mark(self, nodes: Iterable[Node], attribute: str) -> None:
+        for node in nodes:
+            node.attrs[attribute] = ""
+
+    def unmark(self, nodes: Iterable[Node], attribute: str) -> None:
+        for node in nodes:
+            del node.attrs[attribute]

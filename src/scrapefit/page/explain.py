@@ -1,0 +1,90 @@
+"""Why a selector matches nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+from scrapefit.page.engine import Node
+from scrapefit.page.page import Page
+from scrapefit.page.selector import Selector, Step, joined, parse_selector
+
+_CLASS_OR_ID = re.compile(r"([.#])((?:[\w-]|\\.)+)")
+_EMBEDDED_JSON = 'script[type*="json"]'
+_SHELL_CHARACTERS = 200
+
+
+def why_no_match(page: Page, selector: Selector, rows: Sequence[Node] | None = None) -> list[str]:
+    """Sentences that say where the selector stops matching and what might work. `rows` makes it a field."""
+    if count := _count(page, selector, rows):
+        wanted = f"the attribute {selector.attribute!r}" if selector.take == "attr" else "any text"
+        return [f"It matches {_elements(count)}, but none has {wanted}.", *_elsewhere(page, selector)]
+    reasons = []
+    if rows is not None and not selector.is_relative and (matches := page.select(selector)):
+        if set(matches) & set(rows):
+            return ["It matches the row itself; fields look inside it. Write `::text` or `::attr(name)` alone."]
+        reasons.append(f"It matches {_elements(len(matches))} on the page, but none inside a row.")
+    for steps in selector.arms:
+        reasons += _where_it_stops(page, selector, steps, rows)
+    return list(dict.fromkeys([*reasons, *_elsewhere(page, selector)])) or ["Nothing on the page is like it."]
+
+
+def _count(page: Page, selector: Selector, rows: Sequence[Node] | None) -> int:
+    return sum(map(len, page.select_each(rows, selector)))
+
+
+def _elements(count: int) -> str:
+    return f"{count} element{'s' * (count != 1)}"
+
+
+def _where_it_stops(page: Page, selector: Selector, steps: Sequence[Step], rows: Sequence[Node] | None) -> Iterator[str]:
+    def count(part: Sequence[Step]) -> int:
+        return _count(page, replace(selector, arms=(tuple(part),), css=joined(part)), rows)
+
+    def shown(part: Sequence[Step]) -> str:
+        css = " ".join(joined(part).removeprefix(":scope ").split())
+        for mark in selector.marks:
+            needles = ", ".join(f'"{needle}"' for needle in mark.needles)
+            css = css.replace(f"[{mark.attribute}]", f":contains({needles})" if needles else ":empty")
+        return css
+
+    good = next(length for length in range(len(steps)) if not count(steps[: length + 1]))
+    failing = steps[good]
+    if good and joined(steps[:good]) != ":scope":
+        yield f"`{shown(steps[:good])}` matches {_elements(count(steps[:good]))}; `{shown([failing])}` then finds none."
+    if failing.combinator == ">" and count(mended := [*steps[:good], Step(">", "tbody"), *steps[good:]]):
+        yield f"Browsers put a tbody between a table and its rows: write `{shown(mended)}`."
+    elif failing.combinator == ">" and count(mended := [*steps[:good], Step(" ", failing.compound), *steps[good + 1 :]]):
+        yield f"It lies deeper than a child: write `{shown(mended)}`."
+    for sign, name in _CLASS_OR_ID.findall(re.sub(r"\[.*?\]", "", failing.compound)):
+        yield from _nearest_name(page, sign, name.replace("\\", ""))
+
+
+def _nearest_name(page: Page, sign: str, name: str) -> Iterator[str]:
+    kind = "class" if sign == "." else "id"
+    known = {word for node in page.select(f"[{kind}]") for word in (page.attribute(node, kind) or "").split()}
+    if name not in known:
+        containing = sorted((word for word in known if name.lower() in word.lower()), key=lambda word: (len(word), word))
+        nearest = get_close_matches(name, known, n=1, cutoff=0.8) or containing or get_close_matches(name, known, n=1)
+        yield f"No element has the {kind} {name!r}" + (f"; the nearest is `{sign}{nearest[0]}`." if nearest else ".")
+
+
+def _elsewhere(page: Page, selector: Selector) -> Iterator[str]:
+    if page.is_xml:
+        return
+    opened = page.uncommented()
+    if opened and len(opened.select(selector)) > len(page.select(selector)):
+        yield "It matches markup inside an HTML comment. A `table` rule reads tables there; other rules do not."
+    words = {word.lower() for word in re.findall(r"[^\W\d_]{4,}", selector.source)}
+    is_shell = len(page.text(page.root)) < _SHELL_CHARACTERS and bool(page.select(f"script:not({_EMBEDDED_JSON})"))
+    for script in page.select(parse_selector(_EMBEDDED_JSON)):
+        if is_shell or any(f'"{word}' in page.raw_text(script).lower() for word in words):
+            yield f"The page has embedded JSON that may hold it: try `json_in: '{_script_selector(page, script)}'`."
+            break
+    if is_shell:
+        yield "The page is an empty shell that scripts fill in: try `render: true`, or --render."
+
+
+def _script_selector(page: Page, script: Node) -> str:
+    name = page.attribute(script, "id")
+    return f"script#{name}" if name else f'script[type="{page.attribute(script, "type")}"]'

@@ -1,0 +1,45 @@
+"""JSONPath, the selector for JSON."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from scrapefit.errors import SelectorError
+
+_NAMES_ONLY = re.compile(r"\$(\.[^\s.\[\]*?()'\"]+)*")
+_AWKWARD_NAME = re.compile(r"""("[^"]*"|'[^']*')|(\.\.?)(@\w+|\w*[^\W\x00-\x7f]\w*)""")
+
+
+def is_json_path(selector: str | None) -> bool:
+    return selector is not None and selector.lstrip().startswith("$")
+
+
+@lru_cache(maxsize=1024)
+def parse_json_path(source: str) -> Callable[[Any], list[Any]]:
+    """A function from a JSON value to the path's matches in it."""
+    source = source.strip()
+    if _NAMES_ONLY.fullmatch(source):
+        # Nearly every field is like this, and a plain walk is many times faster than the general engine.
+        keys = source.split(".")[1:]
+        return lambda value: _descend(value, keys)
+    import jsonpath
+
+    try:
+        path = jsonpath.compile(_AWKWARD_NAME.sub(_bracketed, source))
+    except jsonpath.JSONPathError as error:
+        raise SelectorError(f"{source!r} is not a valid JSONPath: {str(error).splitlines()[0]}.") from None
+    return lambda value: path.findall(value) if isinstance(value, dict | list) else []
+
+
+def _bracketed(found: re.Match[str]) -> str:
+    """The library takes Korean names, and JSON-LD's `@type`, only in brackets."""
+    return found[1] or f"{'..' if found[2] == '..' else ''}['{found[3]}']"
+
+
+def _descend(value: Any, keys: list[str]) -> list[Any]:
+    for key in keys:
+        if not isinstance(value, dict) or key not in value:
+            return []
+        value = value[key]
+    return [value]

@@ -1,0 +1,130 @@
+"""A parsed HTML or XML page."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+
+import turbohtml
+
+from scrapefit.errors import UsageError
+from scrapefit.page.engine import Engine, EngineName, Node, TurboEngine
+from scrapefit.page.links import absolute
+from scrapefit.page.payload import Payload
+from scrapefit.page.relative import matches_by_row
+from scrapefit.page.selector import Mark, Selector, parse_selector
+from scrapefit.page.text import TextReader, own_text
+
+_LINK_ATTRIBUTES = ("href", "src")
+_COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
+
+
+class Page:
+    """Code outside this package passes nodes back to the page and never looks inside them."""
+
+    def __init__(self, payload: Payload, *, encoding: str | None = None, engine: EngineName = "auto") -> None:
+        if engine not in ("auto", "soup"):
+            raise UsageError(f"engine must be 'auto' or 'soup', not {engine!r}")
+        self.url = payload.url
+        self.encoding, self.source = payload.decode(encoding)
+        self.is_xml = payload.is_xml(self.source)
+        self._engine_name = engine
+        self._tree, self._engine = _parsed(self.source, engine, xml=self.is_xml)
+        self.reader = TextReader(self._tree, styled=not self.is_xml)
+
+    @cached_property
+    def root(self) -> Node:
+        return next(node for node in self._tree.children if isinstance(node, turbohtml.Element))
+
+    @property
+    def lang(self) -> str | None:
+        return self.root.attr("lang") or self.root.attr("xml:lang") or None
+
+    @cached_property
+    def base_url(self) -> str:
+        base = self._tree.select_one("base[href]")
+        return self.url if base is None else absolute(base.attr("href") or "", self.url)
+
+    def select(self, selector: Selector | str) -> list[Node]:
+        return self.select_each(None, parse_selector(selector) if isinstance(selector, str) else selector)[0]
+
+    def select_each(self, rows: Sequence[Node] | None, selector: Selector, *, every: bool = True) -> list[list[Node]]:
+        """The matches for each row. With no rows, the page is the one row."""
+        with self._marked(selector.marks):
+            if rows is None and not selector.is_relative:
+                return [self._engine.select(selector.css)]
+            return matches_by_row(self._engine, [self.root] if rows is None else rows, selector, every=every)
+
+    def text(self, node: Node) -> str:
+        return self.reader.text(node)
+
+    def raw_text(self, node: Node) -> str:
+        return node.text
+
+    def tag(self, node: Node) -> str:
+        return node.tag
+
+    def attribute(self, node: Node, name: str) -> str | None:
+        value = node.attr(name)
+        if value is not None and name in _LINK_ATTRIBUTES:
+            return absolute(value, self.base_url, self.encoding)
+        return value
+
+    def value(self, node: Node, selector: Selector) -> str | None:
+        """What the selector's pseudo-element asks for."""
+        if selector.take == "text":
+            return self.reader.text(node)
+        if selector.take == "attr":
+            return self.attribute(node, selector.attribute)
+        return node.html if selector.take == "html" else own_text(node)
+
+    def tables_at(self, node: Node) -> list[Node]:
+        """The table that this node is, or is a row group of; else the outermost tables inside it."""
+        if node.tag in ("table", "thead", "tbody", "tfoot"):
+            table = node.closest("table")
+            return [] if table is None else [table]
+        return node.select("table:not(:scope table table)")
+
+    def comments(self) -> list[str]:
+        return [node.data for node in self._tree.xpath_iter("//comment()") if isinstance(node, turbohtml.Comment)]
+
+    def uncommented(self, having: str = "<") -> "Page | None":
+        """This page with the markup in its comments brought to life, if any comment holds `having`."""
+        opened = [comment for comment in self.comments() if having in comment.lower()]
+        if not opened:
+            return None
+        wanted = set(opened)
+        source = _COMMENT.sub(lambda found: found[1] if found[1] in wanted else found[0], self._tree.html)
+        page = Page(Payload.from_text(source, self.url), engine=self._engine_name)
+        page.encoding = self.encoding
+        return page
+
+    @contextmanager
+    def _marked(self, marks: Sequence[Mark]) -> Iterator[None]:
+        with ExitStack() as undo:
+            for mark in marks:
+                passing = [node for node in self._engine.select(mark.candidates) if self._passes(node, mark)]
+                self._engine.mark(passing, mark.attribute)
+                undo.callback(self._engine.unmark, passing, mark.attribute)
+            yield
+
+    def _passes(self, node: Node, mark: Mark) -> bool:
+        if mark.test == "empty":
+            return all(isinstance(child, turbohtml.Comment) for child in node.children)
+        texts = (own_text(node),) if mark.test == "contains-own" else (node.text, self.reader.text(node))
+        return any(needle in text for text in texts for needle in mark.needles)
+
+
+def _parsed(source: str, engine: EngineName, *, xml: bool) -> tuple[turbohtml.Document, Engine]:
+    if xml:
+        from scrapefit.page.soup import parse_xml
+
+        return parse_xml(source)
+    tree = turbohtml.parse(source, allow_declarative_shadow_roots=False)
+    for template in tree.select("template"):
+        template.clear()  # browsers keep a template's content out of the tree
+    if engine == "soup":
+        from scrapefit.page.soup import SoupEngine
+
+        return tree, SoupEngine(tree)
+    return tree, TurboEngine(tree)

@@ -1,0 +1,95 @@
+"""The text that a reader sees in an element."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+import turbohtml
+
+from scrapefit.page.engine import Node
+
+_BLOCK_NAMES = """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption figure
+footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul"""
+_BLOCKS = frozenset(_BLOCK_NAMES.split())
+_NEVER_SHOWN = frozenset({"script", "style", "template", "head", "title", "desc", "datalist", "rp", "iframe"})
+_HIDING = '[hidden], [style*="none" i], [style*="hidden" i], [style*="collapse" i], .sortkey'
+# A quick first sieve for the elements whose text is not simply that of their text nodes.
+_SUSPECTS = f":not(td, tr, th, a, span):is(sup, {', '.join(sorted(_BLOCKS | _NEVER_SHOWN))})"
+
+_NO_BOX = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
+_EMPTY_BOX = re.compile(r"(?:^|;)\s*visibility\s*:\s*(?:hidden|collapse)", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"\s*(\[[^\]]*\][\s,]*)+")
+_ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+
+
+def tidy(text: str) -> str:
+    return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+
+
+def own_text(node: Node) -> str:
+    return tidy(" ".join(child.text for child in node.children if isinstance(child, turbohtml.Text)))
+
+
+def takes_no_room(node: Node) -> bool:
+    return node.attr("hidden") is not None or bool(_NO_BOX.search(node.attr("style") or ""))
+
+
+class TextReader:
+    """Reads one page's elements. Most need no walk, so those that do are found once, up front."""
+
+    def __init__(self, tree: turbohtml.Document, *, styled: bool) -> None:
+        self._tree = tree
+        self._styled = styled
+
+    @cached_property
+    def hidden(self) -> set[Node]:
+        return {
+            node
+            for node in self._tree.select(_HIDING)
+            if takes_no_room(node) or node.has_class("sortkey") or _EMPTY_BOX.search(node.attr("style") or "")
+        }
+
+    @cached_property
+    def _intricate(self) -> set[turbohtml.Node]:
+        """The elements that hold a block, or anything unseen."""
+        holders: set[turbohtml.Node] = set()
+        for node in [*self._tree.select(_SUSPECTS), *self.hidden] if self._styled else ():
+            parent = node.parent
+            while parent is not None and parent not in holders:
+                holders.add(parent)
+                parent = parent.parent
+        return holders
+
+    def text(self, node: Node) -> str:
+        walk = node in self._intricate or (self._styled and node.tag in ("tr", "tbody", "thead", "tfoot", "table"))
+        return tidy(self._walk(node) if walk else node.text)
+
+    def cell_texts(self, cells: Iterable[Node]) -> list[str]:
+        """`text` for many table cells at once."""
+        intricate = self._intricate
+        raw = [self._walk(cell) if cell in intricate else cell.text for cell in cells]
+        # A parsed page holds no NUL, so all the cells can be tidied as one string.
+        return tidy("\0".join(raw)).replace(" \0", "\0").replace("\0 ", "\0").split("\0") if raw else []
+
+    def _walk(self, top: Node) -> str:
+        parts = [""]
+        hidden = self.hidden
+        pending: list[turbohtml.Node | None] = list(top.children[::-1])
+        while pending:
+            node = pending.pop()
+            if node is None:  # the end of a block
+                parts.append(" ")
+            elif isinstance(node, turbohtml.Text):
+                parts.append(node.text)
+            elif isinstance(node, turbohtml.Element) and (tag := node.tag) not in _NEVER_SHOWN and node not in hidden:
+                if tag in _BLOCKS:
+                    parts.append(" ")
+                    pending.append(None)
+                elif tag == "sup":
+                    if _FOOTNOTE.fullmatch(node.text):
+                        continue
+                    # A raised digit is no further digit of the number before it.
+                    if parts[-1][-1:].isdigit() and node.text[:1].isdigit():
+                        parts.append(" ")
+                pending += node.children[::-1]
+        return "".join(parts)
