@@ -1,28 +1,80 @@
 """The job's `model` block."""
 
-from typing import Any, Literal
+from functools import cache
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from scrapefit.job.settings import OneOrMore, Settings
+from scrapefit.errors import did_you_mean
+from scrapefit.job.settings import Misplaced, OneOrMore, Settings
+
+Task = Literal["regression", "classification", "clustering"]
+ALGORITHMS = ("auto", "linear", "sgd", "knn", "tree", "forest", "boosting", "svm", "kmeans")
+
+
+@cache
+def stock_estimators() -> dict[str, Any]:
+    """scikit-learn's regressors, classifiers and clusterers that can predict. Finding them imports all of it."""
+    from sklearn.utils import all_estimators
+
+    found = all_estimators(["regressor", "classifier", "cluster"])
+    return {name: estimator for name, estimator in found if hasattr(estimator, "predict")}
 
 
 class Clip(Settings):
-    min: float | None = None
-    max: float | None = None
+    min: float | None = Field(None, allow_inf_nan=False)
+    max: float | None = Field(None, allow_inf_nan=False)
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise Misplaced("min", f"{self.min:g} is above max, {self.max:g}. Swap them.")
+        return self
 
 
 class ModelSettings(Settings):
     target: str | None = Field(None, description="The column to predict.")
-    task: Literal["regression", "classification", "clustering"] | None = None
-    features: OneOrMore[str] | None = None
-    drop: OneOrMore[str] = ()
-    algorithm: str = "auto"
+    task: Task | None = Field(None, description="Inferred from the target if not given.")
+    features: OneOrMore[str] | None = Field(
+        None, description="The columns to learn from; default, all that are usable."
+    )
+    drop: OneOrMore[str] = Field((), description="Columns not to learn from.")
+    algorithm: str = Field("auto", description=f"{', '.join(ALGORITHMS)}, or the name of a scikit-learn estimator.")
     params: dict[str, Any] = Field(default_factory=dict, description="Passed to the estimator.")
-    epochs: int | None = Field(None, ge=1)
+    epochs: int | None = Field(None, ge=1, description="Passes over the rows, for `sgd`.")
     test: float = Field(0.3, ge=0, lt=1, description="The share of rows held out.")
-    seed: int = Field(0, ge=0)
-    split_by: str | None = None
-    split_time: str | None = None
-    positive: str | None = None
-    clip: Clip | None = None
+    seed: int = Field(0, ge=0, lt=2**31 - 100)
+    split_by: str | None = Field(None, description="Rows that share this column's value stay on one side.")
+    split_time: str | None = Field(None, description="The latest rows by this column are the test rows.")
+    positive: Annotated[str, BeforeValidator(str)] | None = Field(None, description="Default: the rarer class.")
+    clip: Clip | None = Field(None, description="Bounds for predictions.")
+
+    @property
+    def clusters(self) -> bool:
+        return self.task == "clustering" or self.algorithm == "kmeans"
+
+    @field_validator("algorithm")
+    @classmethod
+    def _known_algorithm(cls, name: str) -> str:
+        if name not in ALGORITHMS and name not in stock_estimators():
+            advice = did_you_mean(name, [*ALGORITHMS, *stock_estimators()])
+            raise ValueError(f"no algorithm that can predict is named {name!r}. {advice}")
+        return name
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        if self.algorithm == "kmeans" and self.task not in (None, "clustering"):
+            raise Misplaced("algorithm", f"kmeans finds clusters, so it cannot do {self.task}. Remove one of the two.")
+        if self.clusters and self.algorithm in ALGORITHMS and self.algorithm not in ("auto", "kmeans"):
+            raise Misplaced("algorithm", f"{self.algorithm} cannot find clusters. Use kmeans.")
+        if self.target is None and not self.clusters:
+            raise Misplaced("target", "name the column to predict, or ask for `task: clustering`.")
+        if self.epochs and self.algorithm != "sgd":
+            raise Misplaced("epochs", "only `algorithm: sgd` has epochs. Choose it, or remove this key.")
+        if self.params and self.algorithm == "auto" and not self.clusters:
+            raise Misplaced("params", "`algorithm: auto` takes none. Name an algorithm, such as boosting.")
+        if self.features == ():
+            raise Misplaced("features", "the list is empty. Remove the key to use every usable column.")
+        if self.target in (self.features or ()):
+            raise Misplaced("features", f"{self.target!r} is the target, so it cannot be a feature. Remove it.")
+        return self

@@ -1,0 +1,53 @@
+"""A result's verdict, findings and tables, in the terminal."""
+
+from typing import TYPE_CHECKING
+
+from scrapefit.cli.output import console, print_json
+
+if TYPE_CHECKING:
+    from scrapefit.api.result import Result
+    from scrapefit.report.tables import Table
+
+# Scraped labels must not be able to steer the terminal.
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
+
+
+def show(result: "Result", as_json: bool) -> None:
+    from scrapefit.report import wording
+    from scrapefit.report.tables import all_tables
+
+    metrics = result.metrics
+    if as_json:
+        print_json(metrics)
+        return
+    _print(wording.setup(metrics), "dim")
+    _print(wording.verdict(metrics), "bold")
+    _print(wording.headline(metrics))
+    if metrics["findings"]:
+        console().print("\nFindings", style="bold")
+    for found in metrics["findings"]:
+        _print(f"- {found['kind'].replace('_', ' ')}: {found['message']}", "yellow")
+    for table in all_tables(metrics).values():
+        _print_table(table)
+
+
+def _print_table(table: "Table") -> None:
+    from rich import box
+    from rich.table import Table as Grid
+
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for position, name in enumerate(table.header):
+        grid.add_column(
+            name.translate(_CONTROLS), justify="left" if position < table.wordy else "right", overflow="fold"
+        )
+    for row in table.rows:
+        grid.add_row(*(text.translate(_CONTROLS) for text in row))
+    console().print()
+    _print(table.title, "bold")
+    console().print(grid)
+    _print(table.note, "dim")
+
+
+def _print(text: str, style: str | None = None) -> None:
+    if text:
+        console().print(text.translate(_CONTROLS), style=style, soft_wrap=True)

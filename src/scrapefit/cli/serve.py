@@ -1,0 +1,26 @@
+"""`scrapefit serve`."""
+
+from pathlib import Path
+
+import click
+
+from scrapefit.cli.output import say
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
+def serve(folder: Path, port: int) -> None:
+    """Show the report, with a form that predicts, to this machine only. /predict answers JSON."""
+    from waitress import create_server
+
+    from scrapefit.api.result import load
+    from scrapefit.report.server import create_app
+
+    app = create_app(load(folder).model)
+    try:
+        server = create_server(app, host="127.0.0.1", port=port)
+    except OSError as error:
+        raise click.ClickException(f"Cannot listen on port {port}: {error.strerror}. Try --port 0.") from error
+    say(f"Serving {folder} at http://127.0.0.1:{server.effective_port}/ (Ctrl-C stops it)")
+    server.run()

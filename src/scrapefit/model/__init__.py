@@ -1,0 +1,1 @@
+"""Frames to scored models: guards against leaks, the split, the estimators, scores and findings."""

@@ -1,0 +1,101 @@
+"""Raw new rows in, predictions out: what the library, the command line and the form share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scrapefit.errors import DataError, ModelError, did_you_mean
+from scrapefit.model.columns import simplified
+from scrapefit.model.findings import quoted
+from scrapefit.model.model import Model
+from scrapefit.model.scores import Predictions
+
+LEVEL = 0.9
+
+
+class UnfitValues(DataError):
+    """Values that do not fit their columns; `fields` holds a message for each."""
+
+    def __init__(self, fields: dict[str, str]) -> None:
+        super().__init__(" ".join(fields.values()))
+        self.fields = fields
+
+
+def inputs(model: Model) -> list[str]:
+    """The columns to ask for: the features, with each derived one replaced by what it is made from."""
+    schema, names = model.dataset.schema, []
+    for feature in model.features:
+        roots = sorted(source for source in schema.sources(feature) if not schema.sources(source))
+        known = roots and all(root in model.frame and root != model.settings.target for root in roots)
+        names += roots if known else [feature]
+    return list(dict.fromkeys(names))
+
+
+def type_rows(model: Model, rows: pd.DataFrame, strict: bool = False) -> pd.DataFrame:
+    """The features of new rows, typed as in training. Other columns are not even looked at."""
+    schema, rows = model.dataset.schema, rows.rename(columns=str)
+    needed = set(model.features).union(*map(schema.sources, model.features))
+    wanted = rows.loc[:, rows.columns.isin(needed)]
+    if repeated := wanted.columns[wanted.columns.duplicated()].tolist():
+        raise ModelError(f"The new rows have more than one column named {quoted(repeated)}. Rename or drop the extra.")
+    typed = schema.apply(wanted, strict=strict)
+    if absent := [name for name in model.features if name not in typed]:
+        others = [name for name in rows if name not in needed]
+        advice = did_you_mean(absent[0], others) if len(absent) == 1 and others else ""
+        hint = advice if advice.startswith("Did") else "Add what is absent, left empty if unknown."
+        raise ModelError(f"The model needs {quoted(absent)}, which the new rows lack. {hint}")
+    return simplified(typed[model.features])
+
+
+def type_values(model: Model, records: list[Mapping[str, Any]]) -> pd.DataFrame:
+    """Type values that someone entered. One that is left out or blank is missing; one that does not fit is refused."""
+    names = dict.fromkeys([*inputs(model), *(name for name in model.features if any(name in row for row in records))])
+    rows = pd.DataFrame({name: [_entered(record.get(name)) for record in records] for name in names})
+    faults = {}
+    for name in names:
+        try:
+            model.dataset.schema.apply(rows[[name]], strict=True)
+        except DataError as error:
+            faults[name] = str(error)
+    if faults:
+        raise UnfitValues(faults)
+    return type_rows(model, rows, strict=True)
+
+
+def _entered(value: Any) -> Any:
+    return (value.strip() or None) if isinstance(value, str) else value
+
+
+def answer_table(model: Model, predicted: Predictions) -> pd.DataFrame:
+    """Each prediction, with its interval or its class shares."""
+    columns = {"predicted" if model.target else "cluster": model.labelled(predicted.values)}
+    if model.margins:
+        columns["low"], columns["high"] = model.interval(predicted.values, LEVEL)
+    if model.target and predicted.shares is not None:
+        columns |= {f"p({label})": share for label, share in zip(model.target.labels, predicted.shares.T, strict=True)}
+    return pd.DataFrame(columns)
+
+
+def answer_records(model: Model, predicted: Predictions) -> list[dict[str, Any]]:
+    """The same, as JSON values."""
+    records = [{"prediction": value} for value in model.labelled(predicted.values).tolist()]
+    if model.margins:
+        for record, low, high in zip(records, *model.interval(predicted.values, LEVEL), strict=True):
+            record |= {"low": float(low), "high": float(high), "level": LEVEL}
+    if model.target and predicted.shares is not None:
+        for record, shares in zip(records, predicted.shares.tolist(), strict=True):
+            record["shares"] = dict(zip(map(str, model.target.labels), shares, strict=True))
+    return records
+
+
+def scored_table(model: Model) -> pd.DataFrame:
+    """The content of `predictions.csv`."""
+    rows = model.rows(model.shown).reset_index(drop=True)
+    table = pd.DataFrame(
+        {"_row": model.shown + 1, "_part": np.where(np.isin(model.shown, model.test), "test", "train")}
+    )
+    if model.target:
+        table["actual"] = rows.pop(model.target.name)
+    return table.join(answer_table(model, model.shown_predictions)).join(rows, rsuffix="_2")

@@ -1,0 +1,24 @@
+"""What the reader should know about the data or the scores, in plain words."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+
+class Finding(TypedDict):
+    kind: str
+    columns: list[str]
+    message: str
+
+
+def finding(kind: str, message: str, *columns: str) -> Finding:
+    return {"kind": kind, "columns": list(columns), "message": message}
+
+
+def counted(count: int, noun: str = "row") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(names: Sequence[object], most: int = 6) -> str:
+    """'a', 'b' and 'c'."""
+    words = [f"'{name}'" for name in names[:most]] + ([f"{len(names) - most} more"] if len(names) > most else [])
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

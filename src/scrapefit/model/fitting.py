@@ -1,0 +1,100 @@
+"""From a dataset and its settings to a scored model."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scrapefit.dataset.dataset import Dataset
+from scrapefit.errors import ModelError
+from scrapefit.job.model import ModelSettings, Task
+from scrapefit.model import clusters, supervised
+from scrapefit.model.algorithms import build_pipeline, task_of
+from scrapefit.model.arrays import Array
+from scrapefit.model.columns import simplified
+from scrapefit.model.diagnosis import diagnose, few_rows
+from scrapefit.model.features import check_names, choose_features
+from scrapefit.model.findings import Finding, counted, finding
+from scrapefit.model.identifiers import ROW_NUMBER, find_identifiers
+from scrapefit.model.model import Model
+from scrapefit.model.records import find_records
+from scrapefit.model.split import Split, split_rows
+from scrapefit.model.target import Target, is_known, read_target
+
+
+def fit_model(dataset: Dataset, settings: ModelSettings, given_test: int = 0) -> Model:
+    """The last `given_test` rows of the dataset, if any, are the test rows."""
+    check_names(dataset.frame, settings)
+    supervise = not settings.clusters and task_of(settings.algorithm) != "clustering"
+    usable, findings = _usable_rows(dataset.frame, settings.target if supervise else None)
+    frame = simplified(dataset.frame if len(usable) == len(dataset.frame) else dataset.frame.iloc[usable])
+    given = usable >= len(dataset.frame) - given_test if given_test else None
+    if given is not None and not given.any():
+        raise ModelError(f"No row of the test frame has a value for {settings.target!r}, so none can be scored.")
+    target = read_target(dataset.frame[settings.target].iloc[usable], settings) if supervise else None
+    task: Task = target.task if target else "clustering"
+    y = target.values(frame) if target else np.zeros(len(frame))
+
+    identifiers, records = _identify(frame, settings, given)
+    split = split_rows(frame, records, y if task == "classification" else np.zeros(len(y)), settings, given)
+    if target and not np.ptp(y[split.train]):
+        raise ModelError(f"The target {target.name!r} is constant in the training rows. Change the split, or add rows.")
+    features, doubts = choose_features(frame.iloc[split.train], target, identifiers, dataset.schema, settings)
+    pipeline = build_pipeline(task, settings, y[split.train])
+    model = Model(settings, dataset, given_test, usable[split.train], usable[split.test], target, features, pipeline)
+
+    metrics = model.metrics = {
+        "task": task,
+        "target": target.name if target else None,
+        "algorithm": "kmeans" if not target and settings.algorithm == "auto" else settings.algorithm,
+        "features": features,
+        "rows": {"train": len(split.train), "test": len(split.test)},
+        **_fit_and_score(model, target, split, usable),
+    }
+    verdicts = diagnose(metrics, y, target) if target else few_rows(metrics)
+    metrics["findings"] = [*doubts, *split.findings, *findings, *verdicts]
+    return model
+
+
+def _usable_rows(frame: pd.DataFrame, target: str | None) -> tuple[Array, list[Finding]]:
+    if frame.empty:
+        raise ModelError("There are no rows to train on.")
+    totals = (
+        frame["_total"].isin([True, "True", "true"]).to_numpy() if "_total" in frame else np.zeros(len(frame), bool)
+    )
+    unknown = ~totals & ~is_known(frame[target]) if target else np.zeros(len(frame), bool)
+    findings = []
+    if totals.any():
+        findings.append(finding("totals", f"Left out {counted(totals.sum())} of totals.", "_total"))
+    if target and unknown.any():
+        message = f"Left out {counted(unknown.sum())} of {len(frame):,} with no value for '{target}'."
+        findings.append(finding("missing_target", message, target))
+    return np.flatnonzero(~totals & ~unknown), findings
+
+
+def _identify(frame: pd.DataFrame, settings: ModelSettings, given: Array | None) -> tuple[dict[str, str], Array]:
+    """The columns that are identifiers, and each row's record. Columns that are not features still tell rows apart."""
+    columns = [name for name in frame if not name.startswith("_")]
+    own = frame if given is None else frame[~given]
+    identifiers = find_identifiers(own[[name for name in columns if name != settings.target]])
+    if len(columns) - len(identifiers) < 2:
+        return identifiers, find_records(frame[columns], frame[[]])
+    # Row numbers start again in each table, and on a new date the same item is a new observation.
+    keys = [name for name, what in identifiers.items() if what != ROW_NUMBER and not settings.split_time]
+    return identifiers, find_records(frame[[name for name in columns if name not in identifiers]], frame[keys])
+
+
+def _fit_and_score(model: Model, target: Target | None, split: Split, usable: Array) -> dict[str, Any]:
+    groups = np.full(len(model.frame), -1)
+    groups[usable] = split.groups
+    try:
+        if target:
+            return supervised.fit_and_score(model, target, split.folds, groups)
+        return clusters.fit_and_score(model, groups)
+    except (ValueError, TypeError) as error:
+        settings = model.settings
+        if settings.algorithm == "auto" and not settings.params:
+            raise
+        raise ModelError(
+            f"{settings.algorithm} could not be fitted: {error} Change `params` or `algorithm`."
+        ) from error
