@@ -16,5 +16,7 @@ def read_data(source: Source, *, typed: bool = True) -> Dataset:
     try:
         rows = read_data_file(load_source(source, limit=MAX_DATA_BYTES))
     except PageError as error:
-        raise DataError(f"Cannot read {describe(source)}: {str(error).removeprefix(f'cannot read {source}: ')}.") from None
+        raise DataError(
+            f"Cannot read {describe(source)}: {str(error).removeprefix(f'cannot read {source}: ')}."
+        ) from None
     return Dataset.from_rows(rows, None if typed else {EVERY_COLUMN: TypeRule(type="text")})

@@ -32,6 +32,8 @@ def to_arrow(column: Column) -> Any:
 
 def concatenated(parts: Sequence[Any]) -> Any:
     """Parts of one column. They become text if their types cannot be reconciled."""
+    if len(parts) <= 1:
+        return parts[0] if parts else pa.array([], TEXT)
     types = {part.type for part in parts if part.null_count < len(part)}
     common = pa.float64() if types == {pa.int64(), pa.float64()} else types.pop() if len(types) == 1 else None
     if common is None:
@@ -41,7 +43,9 @@ def concatenated(parts: Sequence[Any]) -> Any:
 
 def from_series(series: pd.Series) -> Any:
     if series.dtype == object:
-        return to_arrow([None if value is pd.NA or value is pd.NaT else value for value in series.where(series.notna(), None)])
+        return to_arrow(
+            [None if value is pd.NA or value is pd.NaT else value for value in series.where(series.notna(), None)]
+        )
     return to_arrow(pa.array(series, from_pandas=True))
 
 
@@ -74,7 +78,9 @@ def _from_mixed(values: Sequence[Any]) -> Any:
         flat = to_arrow([item for items in lists for item in items or ()])
         return pa.LargeListArray.from_arrays(offsets, flat, mask=pa.array([items is None for items in lists]))
     if kinds and all(issubclass(kind, datetime.date) for kind in kinds):
-        return pa.array(pd.to_datetime(present, utc=any(getattr(value, "tzinfo", None) for value in present)).as_unit("us"))
+        return pa.array(
+            pd.to_datetime(present, utc=any(getattr(value, "tzinfo", None) for value in present)).as_unit("us")
+        )
     if kinds == {bool} or not kinds & {str, bool, dict, datetime.time, datetime.timedelta}:
         try:
             return pa.array(present)

@@ -54,7 +54,10 @@ def _already_typed(array: Any, kind: ColumnType) -> Converted | None:
     if kind.kind in ("number", "integer") and (pa.types.is_integer(array.type) or pa.types.is_floating(array.type)):
         if kind.kind == "number" or pa.types.is_integer(array.type):
             return Converted(array)
-    elif (kind.kind == "date" and pa.types.is_temporal(array.type)) or (kind.kind, array.type) == ("boolean", pa.bool_()):
+    elif (kind.kind == "date" and pa.types.is_temporal(array.type)) or (kind.kind, array.type) == (
+        "boolean",
+        pa.bool_(),
+    ):
         return Converted(array)
     return None
 

@@ -37,7 +37,9 @@ class Dataset:
         columns = {name: to_arrow(values) for name, values in rows.columns.items()}
         rules = {**_declared_text(known, columns), **(rules or {})}
         typed, types, notes = _typed(columns, rules, rows.lang, locale)
-        frame = pd.DataFrame({name: to_pandas(values) for name, values in typed.items()}, pd.RangeIndex(rows.count), copy=False)
+        frame = pd.DataFrame(
+            {name: to_pandas(values) for name, values in typed.items()}, pd.RangeIndex(rows.count), copy=False
+        )
         return cls(frame, _merged(known, types), [*rows.notes, *notes])
 
     @classmethod
@@ -53,7 +55,9 @@ class Dataset:
         result = frame.copy(deep=False)
         for name, values in typed.items():
             result[labels.get(name, name)] = to_pandas(values)
-        natives = {name: kind for name, label in labels.items() if name not in columns if (kind := _native(frame[label]))}
+        natives = {
+            name: kind for name, label in labels.items() if name not in columns if (kind := _native(frame[label]))
+        }
         return cls(result, _merged(known, {**natives, **types}), notes)
 
 
@@ -63,7 +67,9 @@ def _is_untyped(series: pd.Series) -> bool:
 
 def _declared_text(known: Schema, columns: Collection[str]) -> dict[str, TypeRule]:
     kinds = known.types.items()
-    return {name: TypeRule(type="text") for name, kind in kinds if kind.declared and kind.kind == "text" and name in columns}
+    return {
+        name: TypeRule(type="text") for name, kind in kinds if kind.declared and kind.kind == "text" and name in columns
+    }
 
 
 def _merged(known: Schema, found: dict[str, ColumnType]) -> Schema:

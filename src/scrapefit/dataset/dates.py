@@ -19,7 +19,9 @@ _CLOCK = re.compile(
     r"\s*(?P<zone>Z|UTC|GMT|(?P<sign>[-+])(?P<zone_hour>[09]{2}):?(?P<zone_minute>[09]{2})?)?(?:\s*Uhr)?\s*$"
 )
 _NUMERIC = re.compile(r"\s*([09]{1,4})([-/.]) ?([09]{1,2})\2 ?([09]{1,4})\.?[\s,]*(?:\(\w{1,3}\)\s*)?")
-_EASTERN = re.compile(r"\s*([09]{4}|[09]{2})\s*[년年]\s*([09]{1,2})\s*[월月]\s*(?:([09]{1,2})\s*[일日])?\s*(?:\(\w\)|\w요일)?\s*")
+_EASTERN = re.compile(
+    r"\s*([09]{4}|[09]{2})\s*[년年]\s*([09]{1,2})\s*[월月]\s*(?:([09]{1,2})\s*[일日])?\s*(?:\(\w\)|\w요일)?\s*"
+)
 _TOKEN = re.compile(r"[09]+|[^\W\d_]+")
 _ONLY_SEPARATORS = re.compile(r"[\w\s,./-]*")
 _FILLERS = {"st", "nd", "rd", "th", "of", "at", "de", "del", "er", "um", "à", "г", "r"}

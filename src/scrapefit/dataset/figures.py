@@ -97,7 +97,9 @@ def _eastern(shape: str, at: int) -> tuple[Figure | None, str]:
     if implies_man:
         terms[-open_terms:] = [(start, end, power + 4) for start, end, power in terms[-open_terms:]]
     least = min((power for *_, power in terms), default=0)
-    weights = tuple(pair for start, end, power in terms for pair in digit_weights(shape, start, end, 10 ** (power - least)))
+    weights = tuple(
+        pair for start, end, power in terms for pair in digit_weights(shape, start, end, 10 ** (power - least))
+    )
     if not weights or max(weight for _, weight in weights) >= 10**17:
         return None, ""
     return Figure(weights, least, implies_man=implies_man), after

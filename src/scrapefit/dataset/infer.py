@@ -61,7 +61,9 @@ def why_not_numbers(series: pd.Series) -> str | None:
     if 2 * cell_count(shapes, figures) <= said or any(figure and figure.is_code for figure in figures):
         return None
     kind, doubt = fit_numbers(shapes, kind)
-    odd = [not (figure or blank) for figure, blank in zip(fitting_figures(shapes, kind), says_nothing(shapes), strict=True)]
+    odd = [
+        not (figure or blank) for figure, blank in zip(fitting_figures(shapes, kind), says_nothing(shapes), strict=True)
+    ]
     if doubt or not any(odd):
         return doubt
     example = texts[int(np.argmax(shapes.spread(odd)))].as_py()

@@ -51,7 +51,9 @@ def calendar_words(tag: str | None) -> dict[str, int]:
     months = {name: at for name, at in words.items() if at}
     # Sites shorten months in their own ways: Sept, Mär, Okt.
     stems = {name[:length]: at for name, at in months.items() for length in (3, 4) if name.isalpha()}
-    clear = {stem: at for stem, at in stems.items() if all(at == n for name, n in months.items() if name.startswith(stem))}
+    clear = {
+        stem: at for stem, at in stems.items() if all(at == n for name, n in months.items() if name.startswith(stem))
+    }
     return {**clear, **words}
 
 
@@ -81,5 +83,7 @@ def currency_signs(tag: str | None) -> dict[str, str]:
     english = Locale("en").currency_symbols
     signs = {code: english.get(code, code) for code in get_global("all_currencies")}
     if locale := _locale(tag):
-        signs |= {sign: signs[code] for code, sign in locale.currency_symbols.items() if sign.isalpha() and code in signs}
+        signs |= {
+            sign: signs[code] for code, sign in locale.currency_symbols.items() if sign.isalpha() and code in signs
+        }
     return {**signs, "원": "₩", "円": "¥", "Euro": "€", "US$": "$", "￦": "₩", "Fr.": "CHF", "Rp": "IDR"}

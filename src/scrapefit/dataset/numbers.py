@@ -39,7 +39,9 @@ def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
 
 def fit_numbers(shapes: Shapes, kind: ColumnType) -> tuple[ColumnType, str | None]:
     """The column's currency and unit, and the cause if its numbers cannot be compared with each other."""
-    found = [pair for pair in zip(figures_of(shapes, kind, lenient=kind.declared), shapes.counts, strict=True) if pair[0]]
+    found = [
+        pair for pair in zip(figures_of(shapes, kind, lenient=kind.declared), shapes.counts, strict=True) if pair[0]
+    ]
     counted = [(figure, count) for figure, count in found if figure]
     currencies: Counter[str] = Counter()
     for figure, count in counted:
@@ -69,7 +71,9 @@ def fitting_figures(shapes: Shapes, kind: ColumnType) -> Figures:
 def read_numbers(shapes: Shapes, figures: Figures, decimal: str) -> NDArray[np.float64]:
     """The values, with NaN where a shape has no figure."""
     if all(figure is None or figure.is_plain for figure in figures):
-        texts = shapes.texts if all(figures) else pc.if_else(shapes.spread(list(map(bool, figures))), shapes.texts, None)
+        texts = (
+            shapes.texts if all(figures) else pc.if_else(shapes.spread(list(map(bool, figures))), shapes.texts, None)
+        )
         return pc.cast(texts, pa.float64()).to_numpy(zero_copy_only=False)
     values = shapes.sum([figure.weights if figure else () for figure in figures]).astype(np.float64)
     if any(figure and figure.long_span for figure in figures):

@@ -78,10 +78,12 @@ class Schema:
 def describe_strays(name: str, kind: ColumnType, raw: Any, strays: Mask) -> str:
     examples = list(dict.fromkeys(as_text(raw.take(np.flatnonzero(strays)[:50])).to_pylist()))
     wanted = {"integer": "a whole number", "boolean": "yes or no"}.get(kind.kind, f"a {kind.kind}")
-    unit = "".join(filter(None, (kind.currency, kind.unit.replace("m9", "m²"))))
+    unit = kind.shown_unit
     count = int(strays.sum())
     shown = ", ".join(repr(example[:40]) for example in examples[:5]) + (", ..." if len(examples) > 5 else "")
-    return f"In {name!r}, {count} {'cell is' if count == 1 else 'cells are'} not {wanted}{unit and f' in {unit}'}: {shown}"
+    return (
+        f"In {name!r}, {count} {'cell is' if count == 1 else 'cells are'} not {wanted}{unit and f' in {unit}'}: {shown}"
+    )
 
 
 def _is_ready(series: pd.Series, kind: ColumnType) -> bool:

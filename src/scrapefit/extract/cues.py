@@ -11,7 +11,9 @@ _TOTALS = (
     "|합 ?계|총 ?계|소 ?계|총합계?|계|合計|総計|小計|合计|总计"
 )
 TOTAL = re.compile(rf"(?:{_TOTALS})\s?:?", re.IGNORECASE)
-_CLOSING = re.compile(rf"(?:average|mean|durchschnitt|moyenne|평 ?균|전체|career totals?|{_TOTALS})\s?:?", re.IGNORECASE)
+_CLOSING = re.compile(
+    rf"(?:average|mean|durchschnitt|moyenne|평 ?균|전체|career totals?|{_TOTALS})\s?:?", re.IGNORECASE
+)
 _FIGURE = re.compile(r"[^\w\s]{0,3}\s?\d[\d\s.,:/'’-]*(?:[^\d\s]{0,4}|\s[^\d\s]{1,6})")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\D.{0,7})?")
 

@@ -55,7 +55,10 @@ def _workbook(body: bytes) -> Rows:
     from scrapefit.extract.sheet import sheet_rows
 
     try:
-        if body.startswith(b"PK") and sum(f.file_size for f in zipfile.ZipFile(io.BytesIO(body)).filelist) > MAX_SHEET_BYTES:
+        if (
+            body.startswith(b"PK")
+            and sum(f.file_size for f in zipfile.ZipFile(io.BytesIO(body)).filelist) > MAX_SHEET_BYTES
+        ):
             raise TooLarge(MAX_SHEET_BYTES)
         book = CalamineWorkbook.from_filelike(io.BytesIO(body))
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
@@ -101,7 +104,9 @@ def _json_records(text: str) -> Rows:
     if len(lines) > 1 and all(line.strip().startswith("{") and line.strip().endswith("}") for line in lines[:2]):
         items = [_json_line(number, line) for number, line in enumerate(lines, 1)]
     elif not isinstance(items := parse_json(text), list):
-        arrays = [key for key, value in items.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
+        arrays = [
+            key for key, value in items.items() if isinstance(value, list) and value and isinstance(value[0], dict)
+        ]
         if arrays:
             raise PageError(f"this JSON is not a list of records; say where they are, as in `rows: $.{arrays[0]}`")
         items = [items]

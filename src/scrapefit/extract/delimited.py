@@ -45,7 +45,9 @@ def read_delimited(text: str) -> Rows:
 def _head_lines(head: str, delimiter: str) -> list[list[str]]:
     lines: list[list[str]] = []
     try:
-        lines += islice(csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True), HEAD_LINES)
+        lines += islice(
+            csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True), HEAD_LINES
+        )
     except csv.Error:
         pass  # a very long field; the lines before it are sample enough
     return lines

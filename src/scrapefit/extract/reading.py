@@ -146,7 +146,9 @@ class Reading:
             documents = [self.documents] if self._nodes is None else self._embedded(self._nodes)
             by_row = [[match for document in row for match in find(document)] for row in documents]
         if rule.all:
-            by_row = [matches[0] if len(matches) == 1 and isinstance(matches[0], list) else matches for matches in by_row]
+            by_row = [
+                matches[0] if len(matches) == 1 and isinstance(matches[0], list) else matches for matches in by_row
+            ]
         return [[as_cell(match) for match in matches] for matches in by_row]
 
     def _embedded(self, nodes: Sequence[Node] | None) -> list[list[Any]]:

@@ -90,7 +90,9 @@ class YamlFile:
         own: dict[str, Any] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
-                raise self._refuse(key, f"YAML reads brackets as a list or a block. {self._advice(key.start_mark.line)}")
+                raise self._refuse(
+                    key, f"YAML reads brackets as a list or a block. {self._advice(key.start_mark.line)}"
+                )
             here = (*path, key.value)
             if key.value in own:
                 raise self._refuse(key, f"{key.value!r} is already set on line {self._line(here) + 1}; keep one.")

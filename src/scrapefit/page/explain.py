@@ -37,7 +37,9 @@ def _elements(count: int) -> str:
     return f"{count} element{'s' * (count != 1)}"
 
 
-def _where_it_stops(page: Page, selector: Selector, steps: Sequence[Step], rows: Sequence[Node] | None) -> Iterator[str]:
+def _where_it_stops(
+    page: Page, selector: Selector, steps: Sequence[Step], rows: Sequence[Node] | None
+) -> Iterator[str]:
     def count(part: Sequence[Step]) -> int:
         return _count(page, replace(selector, arms=(tuple(part),), css=joined(part)), rows)
 
@@ -54,7 +56,9 @@ def _where_it_stops(page: Page, selector: Selector, steps: Sequence[Step], rows:
         yield f"`{shown(steps[:good])}` matches {_elements(count(steps[:good]))}; `{shown([failing])}` then finds none."
     if failing.combinator == ">" and count(mended := [*steps[:good], Step(">", "tbody"), *steps[good:]]):
         yield f"Browsers put a tbody between a table and its rows: write `{shown(mended)}`."
-    elif failing.combinator == ">" and count(mended := [*steps[:good], Step(" ", failing.compound), *steps[good + 1 :]]):
+    elif failing.combinator == ">" and count(
+        mended := [*steps[:good], Step(" ", failing.compound), *steps[good + 1 :]]
+    ):
         yield f"It lies deeper than a child: write `{shown(mended)}`."
     for sign, name in _CLASS_OR_ID.findall(re.sub(r"\[.*?\]", "", failing.compound)):
         yield from _nearest_name(page, sign, name.replace("\\", ""))
@@ -64,7 +68,9 @@ def _nearest_name(page: Page, sign: str, name: str) -> Iterator[str]:
     kind = "class" if sign == "." else "id"
     known = {word for node in page.select(f"[{kind}]") for word in (page.attribute(node, kind) or "").split()}
     if name not in known:
-        containing = sorted((word for word in known if name.lower() in word.lower()), key=lambda word: (len(word), word))
+        containing = sorted(
+            (word for word in known if name.lower() in word.lower()), key=lambda word: (len(word), word)
+        )
         nearest = get_close_matches(name, known, n=1, cutoff=0.8) or containing or get_close_matches(name, known, n=1)
         yield f"No element has the {kind} {name!r}" + (f"; the nearest is `{sign}{nearest[0]}`." if nearest else ".")
 

@@ -180,7 +180,11 @@ def _clipped(
 ) -> Iterator[tuple[Node, tuple[int, int]]]:
     """Spans end with their row group, and a lone `colspan=100` is no wider than the other rows need."""
     widest = max(
-        (sum(spans[cell][0] if cell in spans else 1 for cell in cells[:-1]) + 1 for group in written for cells in group),
+        (
+            sum(spans[cell][0] if cell in spans else 1 for cell in cells[:-1]) + 1
+            for group in written
+            for cells in group
+        ),
         default=1,
     )
     tall = any(rows != 1 for _, rows in spans.values())

@@ -78,6 +78,13 @@ class Page:
             return self.attribute(node, selector.attribute)
         return node.html if selector.take == "html" else own_text(node)
 
+    def link_at(self, node: Node) -> str | None:
+        """Where clicking this node leads: its own link, one inside it, or one around it."""
+        if self.is_xml and node.attr("href") is None:
+            return self.text(node)
+        holders = (node.closest("[href]"), node.select_one("a[href]"))
+        return next((holder.attr("href") for holder in holders if holder is not None), None)
+
     def tables_at(self, node: Node) -> list[Node]:
         """The table that this node is, or is a row group of; else the outermost tables inside it."""
         if node.tag in ("table", "thead", "tbody", "tfoot"):

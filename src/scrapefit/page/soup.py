@@ -12,7 +12,7 @@ from lxml import etree
 
 from scrapefit.errors import SelectorError
 from scrapefit.page.engine import Node
-from scrapefit.page.payload import Unreadable
+from scrapefit.page.xml import xml_root
 
 
 class SoupEngine:
@@ -41,13 +41,7 @@ class SoupEngine:
 
 
 def parse_xml(text: str) -> tuple[turbohtml.Document, SoupEngine]:
-    markup = text.lstrip().encode()
-    try:
-        # BeautifulSoup's own setting is to skip what is malformed, which would lose rows in silence.
-        root = etree.fromstring(markup, etree.XMLParser(encoding="utf-8", resolve_entities="internal"))
-    except etree.XMLSyntaxError as error:
-        raise Unreadable(f"the XML is malformed: {error.msg}") from error
-    clean = etree.tostring(root, encoding="unicode")
+    clean = etree.tostring(xml_root(text), encoding="unicode")
     tree = turbohtml.parse_xml(clean)
     return tree, SoupEngine(tree, BeautifulSoup(clean, builder=LXMLTreeBuilderForXML))
 

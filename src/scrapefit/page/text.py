@@ -34,6 +34,11 @@ def takes_no_room(node: Node) -> bool:
     return node.attr("hidden") is not None or bool(_NO_BOX.search(node.attr("style") or ""))
 
 
+def _is_footnote(sup: Node) -> bool:
+    is_classed = any(word in (sup.attr("class") or "") for word in ("reference", "footnote"))
+    return bool(_FOOTNOTE.fullmatch(sup.text)) or (is_classed and sup.text.strip().isalnum())
+
+
 class TextReader:
     """Reads one page's elements. Most need no walk, so those that do are found once, up front."""
 
@@ -86,7 +91,7 @@ class TextReader:
                     parts.append(" ")
                     pending.append(None)
                 elif tag == "sup":
-                    if _FOOTNOTE.fullmatch(node.text):
+                    if _is_footnote(node):
                         continue
                     # A raised digit is no further digit of the number before it.
                     if parts[-1][-1:].isdigit() and node.text[:1].isdigit():

@@ -1,0 +1,3 @@
+from scrapefit.cli import main
+
+main(prog_name="scrapefit")

@@ -1,0 +1,80 @@
+"""A job's pages to a checked dataset. pandas is imported only once the pages are in."""
+
+import os
+import time
+import warnings
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from scrapefit.api.folders import claimed
+from scrapefit.crawl.archive import Archive
+from scrapefit.crawl.coordinator import Options, harvest_of
+from scrapefit.errors import CrawlError, DataWarning, UsageError
+from scrapefit.job.job import Job
+from scrapefit.job.load import JobSource, load_job
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from scrapefit.api.finishing import Crawled
+
+ARCHIVE = "archive.sqlite"
+
+Folder = str | os.PathLike[str] | None
+
+
+def crawl(
+    job: JobSource,
+    out: Folder = None,
+    *,
+    offline: bool = False,
+    fresh: bool = False,
+    limit: int | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
+) -> "pd.DataFrame":
+    """The job's dataset. With `out`, it is also written there, beside an archive from which a crawl can resume.
+
+    `scheduler` is the address of a Dask scheduler, or a `distributed.Client`.
+    """
+    options = Options(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
+    return accepted(run_crawl(load_job(job), out, options)).dataset.frame
+
+
+def accepted(crawled: "Crawled") -> "Crawled":
+    """For a library call: a failed run raises, and anything else worth knowing is a warning."""
+    if crawled.complaint:
+        raise CrawlError(crawled.complaint)
+    notes = list(crawled.summary["notes"])
+    if problems := crawled.summary["problems"]:
+        first = problems[0]
+        notes.append(f"{len(problems):,} of the pages could not be had, such as {first['url']} ({first['cause']}).")
+    for note in notes:
+        warnings.warn(note, DataWarning, stacklevel=3)
+    return crawled
+
+
+def run_crawl(job: Job, out: Folder, options: Options) -> "Crawled":
+    began = time.perf_counter()
+    folder = None if out is None else Path(out)
+    if options.offline and options.fresh:
+        raise UsageError("--offline reads the archive and --fresh fetches anew; choose one.")
+    reads_the_web = any(address.startswith(("http", "$")) for address in job.addresses)
+    if options.offline and reads_the_web and not (folder and (folder / ARCHIVE).exists()):
+        raise UsageError(
+            f"There is no archive in {folder or 'a folder'} to read offline. Run the job once without --offline."
+        )
+    with ExitStack() as held:
+        archive = None
+        if folder:
+            held.enter_context(claimed(folder))
+            archive = held.enter_context(closing(Archive(folder / ARCHIVE)))
+        harvest = harvest_of(job, options, archive)
+        from scrapefit.api.finishing import finish
+
+        crawled = finish(job, harvest, folder, began, preview=options.is_partial)
+        is_whole = not harvest.failures
+        if archive and is_whole and not options.offline and not options.is_partial:
+            archive.complete()
+        return crawled

@@ -1,0 +1,91 @@
+"""From a harvest to the dataset, its verdict and its files."""
+
+import json
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from scrapefit.api.data import read_data
+from scrapefit.atomic import write_text
+from scrapefit.crawl.harvest import Harvest
+from scrapefit.crawl.secrets import Secrets
+from scrapefit.dataset import checks
+from scrapefit.dataset.assemble import Assembly, assemble
+from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.files import write_dataset
+from scrapefit.dataset.reshape import appended, reshaped
+from scrapefit.dataset.summary import Summary, last_good, summarize
+from scrapefit.errors import DataError
+from scrapefit.job.job import Job
+from scrapefit.job.rules import EVERY_COLUMN, TypeRule
+
+
+@dataclass(frozen=True)
+class Crawled:
+    dataset: Dataset
+    summary: Summary
+    files: list[Path]
+
+    @property
+    def complaint(self) -> str | None:
+        """Why the run failed, if it did."""
+        if not self.summary["faults"]:
+            return None
+        kept = [f"What was had is in {path}; any earlier dataset is untouched." for path in self.files[:1]]
+        return "\n".join([*self.summary["faults"], *kept])
+
+
+def finish(job: Job, harvest: Harvest, folder: Path | None, began: float, *, preview: bool) -> Crawled:
+    assembly = assemble(job.levels, harvest)
+    faults = [*checks.page_faults(harvest, job.expect), *checks.rule_faults(job, harvest, assembly)]
+    dataset = _shaped(job, assembly, faults)
+    del assembly
+    dataset = replace(dataset, notes=[*checks.remarks(job, harvest), *dataset.notes])
+    last = last_good(folder / "crawl.json") if folder else None
+    this = {"job": job.fingerprint(), "rows": len(dataset.frame)}
+    if not faults and not preview:
+        try:
+            last_rows = last["rows"] if last and last["job"] == this["job"] else None
+            faults += checks.expectation_faults(dataset.frame, job.expect, last_rows)
+            if job.dataset.append and not faults:
+                dataset = appended(_earlier(folder), dataset, job.dataset, harvest.started)
+        except DataError as error:
+            faults.append(str(error))
+    faults = [Secrets.of(job).hide(fault.strip()) for fault in faults]
+    files = _write(dataset.frame, folder, job, failed=bool(faults), preview=preview) if folder else []
+    summary = summarize(harvest, dataset, faults, time.perf_counter() - began)
+    if folder and not preview:
+        stored = {**summary, "last_good": last if faults else this}
+        write_text(folder / "crawl.json", json.dumps(stored, ensure_ascii=False, indent=2))
+    return Crawled(dataset, summary, files)
+
+
+def _shaped(job: Job, assembly: Assembly, faults: list[str]) -> Dataset:
+    """The dataset, as far as it can be made. What stops it is added to the faults, unless it follows from them."""
+    dataset = None
+    try:
+        locale = next(filter(None, (level.locale for level in job.levels)), None)
+        dataset = Dataset.from_rows(assembly.rows, assembly.type_rules, locale)
+        return reshaped(dataset, job.dataset) if len(dataset.frame) else dataset
+    except DataError as error:
+        faults += [] if faults else [str(error)]
+        return dataset or Dataset.from_rows(assembly.rows, {EVERY_COLUMN: TypeRule(type="text")})
+
+
+def _earlier(folder: Path | None) -> pd.DataFrame | None:
+    exists = folder and (folder / "dataset.parquet").exists()
+    return read_data(folder / "dataset.parquet", typed=False).frame if folder and exists else None
+
+
+def _write(frame: pd.DataFrame, folder: Path, job: Job, *, failed: bool, preview: bool) -> list[Path]:
+    # Parquet is always written: it is the exact record, which `train` and `append` read.
+    formats = dict.fromkeys(["parquet", *job.dataset.formats])
+    if preview:
+        return write_dataset(frame, folder / "dataset.preview", formats)
+    if failed:
+        return write_dataset(frame, folder / "dataset.partial", ["parquet"])
+    files = write_dataset(frame, folder / "dataset", formats)
+    (folder / "dataset.partial.parquet").unlink(missing_ok=True)
+    return files

@@ -1,0 +1,61 @@
+"""The command line: arguments in, a library call, output out."""
+
+import os
+import sys
+import warnings
+from typing import Any
+
+import click
+
+from scrapefit.cli import crawl, demo, predict, serve, train
+from scrapefit.cli.output import say
+from scrapefit.errors import DataWarning, Error, UsageError
+from scrapefit.version import VERSION
+
+_INTERRUPTED = 130
+
+
+def _note_debug(context: click.Context, _: click.Parameter, given: bool) -> None:
+    context.meta["debug"] = given or context.meta.get("debug", False)
+
+
+def _debug_option() -> click.Option:
+    return click.Option(["--debug"], is_flag=True, expose_value=False, callback=_note_debug, help="Show tracebacks.")
+
+
+class _Commands(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def add_command(self, command: click.Command, name: str | None = None) -> None:
+        command.params.append(_debug_option())
+        super().add_command(command, name)
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("always", DataWarning)
+                warnings.showwarning = lambda message, *_: say(f"Note: {message}")
+                return super().invoke(context)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            say("Interrupted. A crawl resumes when the same job is run again.")
+            sys.stdout.flush()
+            os._exit(_INTERRUPTED)  # all is saved; threads that wait on a slow site need not be waited for
+        except Exception as error:
+            if context.meta.get("debug"):
+                raise
+            unexpected = f"{type(error).__name__}: {error}. This is a fault in scrapefit; --debug shows where."
+            say(f"Error: {error if isinstance(error, Error) else unexpected}")
+            context.exit(2 if isinstance(error, UsageError) else 1)
+
+
+@click.group(cls=_Commands, params=[_debug_option()], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="scrapefit")
+def main() -> None:
+    """From web pages to a scored model, with one YAML file."""
+
+
+for _command in (demo.demo, crawl.run, crawl.crawl, train.train, predict.predict, serve.serve):
+    main.add_command(_command)

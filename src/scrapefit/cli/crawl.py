@@ -1,0 +1,117 @@
+"""`scrapefit crawl` and `scrapefit run`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from scrapefit.api.folders import default_folder
+from scrapefit.cli.output import console, json_option, print_json, say
+from scrapefit.errors import CrawlError
+
+if TYPE_CHECKING:
+    from scrapefit.api.finishing import Crawled
+    from scrapefit.job.job import Job
+
+_OPTIONS = (
+    click.argument("job_file", metavar="JOB"),
+    click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="The folder; default out/JOBNAME."),
+    click.option("--offline", is_flag=True, help="Apply the rules to the archived pages, with no request."),
+    click.option("--fresh", is_flag=True, help="Fetch again, even if the last run could be resumed."),
+    click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after N pages, and write only a preview."),
+    click.option("--workers", type=click.IntRange(0), metavar="N", help="Processes to use; default: as they pay."),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
+    json_option,
+)
+
+
+def _crawl_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@click.command()
+@_crawl_options
+def crawl(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
+    """Crawl a job, and write its dataset."""
+    from scrapefit.job.load import load_job
+
+    job = load_job(job_file)
+    crawl_and_show(job, out or default_folder(job.name), options, as_json=as_json)
+
+
+@click.command()
+@_crawl_options
+def run(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
+    """Crawl a job, then train and score its model."""
+    from scrapefit.api.running import trained
+    from scrapefit.cli.scores import show
+    from scrapefit.job.load import load_job
+
+    job = load_job(job_file)
+    out = out or default_folder(job.name)
+    model = None if options["limit"] else job.model
+    crawled = crawl_and_show(job, out, options, as_json=as_json, is_result=model is None)
+    if model:
+        show(trained(crawled.dataset, model, out), as_json)
+        say(f"Report: {out / 'report.html'}")
+
+
+def crawl_and_show(
+    job: "Job", out: Path, options: dict[str, Any], *, as_json: bool, is_result: bool = True
+) -> "Crawled":
+    """`is_result` is false where the crawl is only a step on the way to what the user asked for."""
+    from scrapefit.api.crawling import run_crawl
+    from scrapefit.crawl.coordinator import Options
+
+    with _progress_bar() as progress:
+        crawled = run_crawl(job, out, Options(**options, progress=progress))
+    if as_json and is_result:
+        print_json(crawled.summary)
+    else:
+        _show_summary(crawled.summary, stderr=not is_result)
+    for note in crawled.summary["notes"]:
+        say(f"Note: {note}")
+    if crawled.complaint:
+        raise CrawlError(crawled.complaint)
+    say(f"Wrote {', '.join(map(str, crawled.files))}")
+    return crawled
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    if not console(stderr=True).is_terminal:
+        yield None
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = ("Pages", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda settled, known: bar.update(task, completed=settled, total=known)
+
+
+def _show_summary(summary: dict[str, Any], *, stderr: bool) -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    screen, pages = console(stderr=stderr), summary["pages"]
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in pages.items() if count)
+    resumed = ", resumed" if summary["resumed"] else ""
+    screen.print(
+        f"{summary['rows']:,} rows from {sum(pages.values()):,} pages ({kinds}{resumed}) in {summary['seconds']:.1f} s"
+    )
+    example = {problem["cause"]: problem["url"] for problem in reversed(summary["problems"])}
+    for cause, count in Counter(problem["cause"] for problem in summary["problems"]).most_common(8):
+        screen.print(f"  {count:,} × {cause.splitlines()[0]}: {example[cause]}{', ...' * (count > 1)}", soft_wrap=True)
+    if summary["rows"]:
+        table = Table("column", "type", Column("filled", justify="right"), box=box.SIMPLE_HEAD)
+        for column in summary["columns"]:
+            unit = f" ({column['unit']})" if column["unit"] else ""
+            # Rounded down, so that 100% means every row.
+            table.add_row(column["name"], column["type"] + unit, f"{int(column['filled'] * 100 + 1e-9)}%")
+        screen.print(table)

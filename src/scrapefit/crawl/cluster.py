@@ -1,0 +1,106 @@
+"""A Dask cluster, behind the same seam as the local workers."""
+
+import contextlib
+import time
+import uuid
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any
+
+from scrapefit.crawl.work import Batch, Outcome, Signal, run_batch
+from scrapefit.errors import CrawlError, UsageError
+from scrapefit.version import VERSION
+
+CONNECT_SECONDS = 5
+WAIT_FOR_WORKERS_SECONDS = 30
+
+
+class Cluster:
+    is_remote = True
+
+    def __init__(self, scheduler: Any) -> None:
+        """`scheduler` is an address, or a `distributed.Client`, which is left open."""
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError("A cluster needs Dask. In scrapefit's folder, run: pip install '.[dask]'") from None
+        self._owns_client = isinstance(scheduler, str)
+        try:
+            self._client = (
+                distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+                if self._owns_client
+                else scheduler
+            )
+        except (OSError, ValueError) as error:
+            advice = "Start one with `dask scheduler`, and give its address as tcp://HOST:8786"
+            raise CrawlError(f"No Dask scheduler answers at {scheduler}. {advice}.") from error
+        self._running: set[Any] = set()
+        self._slots, self._counted_at, self._manned_at = 0, -1e9, time.monotonic()
+        try:
+            self._check_workers()
+        except CrawlError:
+            self.close()
+            raise
+
+    @property
+    def slots(self) -> int:
+        now = time.monotonic()
+        if now - self._counted_at > 1:
+            if self._client.status != "running":
+                raise CrawlError("The Dask scheduler was lost. Run the job again to resume.")
+            with contextlib.suppress(OSError):
+                self._slots, self._counted_at = sum(self._client.nthreads().values()), now
+            self._manned_at = now if self._slots else self._manned_at
+        if now - self._manned_at > WAIT_FOR_WORKERS_SECONDS:
+            raise CrawlError("The Dask cluster has no workers. Start some with `dask worker ADDRESS`, and run again.")
+        return self._slots
+
+    def submit(self, batch: Batch) -> "Future[list[Outcome | None]]":
+        from distributed import KilledWorker
+
+        settled: Future[list[Outcome | None]] = Future()
+
+        def settle(remote: Any) -> None:
+            try:
+                settled.set_result(remote.result())
+            except BaseException as error:
+                is_lost = remote.cancelled() or isinstance(error, KilledWorker | OSError)
+                settled.set_exception(BrokenExecutor() if is_lost else error)
+            self._running.discard(remote)
+
+        # Wrapped, so that Dask does not search the batch for tasks of its own.
+        remote = self._client.submit(_Parcel(batch), key=f"scrapefit-batch-{uuid.uuid4().hex}")
+        self._running.add(remote)
+        remote.add_done_callback(settle)
+        return settled
+
+    def new_signal(self) -> Signal:
+        from distributed import Event
+
+        return Event(f"scrapefit-hold-{uuid.uuid4().hex}", self._client)
+
+    def close(self) -> None:
+        if self._running and self._client.status == "running":
+            self._client.cancel(list(self._running))
+        if self._owns_client:
+            self._client.close()
+
+    def _check_workers(self) -> None:
+        advice = f"Every Dask worker needs scrapefit {VERSION} installed."
+        try:
+            versions = set(self._client.run(_version).values())
+        except Exception as error:
+            raise CrawlError(f"{advice} One said: {error}") from error
+        if versions - {VERSION}:
+            raise CrawlError(f"{advice} They have {', '.join(sorted(versions))}.")
+
+
+class _Parcel:
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+
+    def __call__(self) -> list[Outcome | None]:
+        return run_batch(self._batch)
+
+
+def _version() -> str:
+    return VERSION

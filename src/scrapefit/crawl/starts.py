@@ -1,0 +1,120 @@
+"""A branch's first requests: its addresses, times its `each` values, or the entries of its sitemap."""
+
+import glob
+import re
+from collections.abc import Callable, Iterator
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from scrapefit.crawl.faults import Fault
+from scrapefit.crawl.plan import Branch, Plan, Source
+from scrapefit.crawl.request import Request, Values, block_request, file_path, fill, linked, origin_of
+from scrapefit.crawl.scope import Scope
+from scrapefit.crawl.sitemap import sitemap_entries
+from scrapefit.errors import CrawlError, JobError, PageError
+from scrapefit.job.templates import each_value, strings_in
+from scrapefit.page.payload import Payload
+
+Fetch = Callable[..., Payload]
+
+
+class Start(NamedTuple):
+    request: Request
+    values: Values
+
+
+class Starts:
+    def __init__(self, plan: Plan, scope: Scope, fetch: Fetch) -> None:
+        """`fetch` gets the pages that are not rows themselves, such as sitemaps."""
+        self._plan, self._scope, self._fetch = plan, scope, fetch
+        self._encodings: dict[str, str] = {}
+
+    def of(self, branch: Branch) -> Iterator[Iterator[Start]]:
+        """Each item is a series: one start, or the endless steps of an open range."""
+        block, inherited = self._plan.blocks[branch.level], dict(branch.values)
+        if branch.requests:
+            yield from (iter([Start(request, inherited)]) for request in branch.requests)
+            return
+        closed = {name: entries for name, entries in block.each.items() if name != block.open_range}
+        for template in block.addresses:
+            for chosen in product(*map(each_value, closed.values())):
+                values = inherited | dict(zip(closed, chosen, strict=True))
+                if block.open_range:
+                    yield self._steps(branch, template, values, block.open_range)
+                    continue
+                for request in self._requests(branch, template, values):
+                    listed = self._listed(branch.level, request, values) if block.sitemap else [request]
+                    yield from (iter([Start(each, values)]) for each in listed)
+
+    def _steps(self, branch: Branch, template: str, values: Values, name: str) -> Iterator[Start]:
+        for step in each_value(self._plan.blocks[branch.level].each[name]):
+            stepped = {**values, name: step}
+            yield Start(self._requests(branch, template, stepped)[0], stepped)
+
+    def _requests(self, branch: Branch, template: str, values: Values) -> list[Request]:
+        if branch.source:
+            return [self._plan.request(branch.level, template, values, branch.source)]
+        written = fill(template, values, self._plan.secrets).strip()
+        if not origin_of(written):
+            return [Request(path.resolve().as_uri()) for path in self._files(written)]
+        request = self._plan.request(0, template, values, Source("", "", "utf-8"))
+        self._scope.add_written(request.url)
+        if (written.partition("?")[2] + "".join(strings_in(request.form))).isascii():
+            return [request]
+        return [self._plan.request(0, template, values, Source("", "", self._encoding_at(request)))]
+
+    def _files(self, written: str) -> list[Path]:
+        if written.startswith("file:"):
+            return [file_path(written)]
+        folder = file_path(self._plan.folder)
+        path = folder / Path(written).expanduser()
+        if path.exists() or (self._plan.blocks[0].each and not glob.has_magic(written)):
+            return [path]
+        matches = glob.glob(str(Path(written).expanduser()), root_dir=folder, recursive=True)  # noqa: PTH207
+        if paths := [folder / match for match in sorted(matches, key=_naturally) if (folder / match).is_file()]:
+            return paths
+        shown = self._plan.secrets.hide(written)
+        raise JobError(f"url: no file matches {shown!r} in {folder}. A web address starts with https:// or http://.")
+
+    def _encoding_at(self, request: Request) -> str:
+        """A browser sends a search in the encoding of the page that has the form, so that page is looked at."""
+        origin = origin_of(request.url)
+        if stated := self._plan.blocks[0].encoding:
+            return stated
+        for url in (request.url.partition("?")[0], f"{origin}/") if origin not in self._encodings else ():
+            try:
+                payload = self._fetch(Request(url, headers=request.headers), retries=0)
+                encoding, text = payload.decode()
+            except (Fault, PageError):
+                continue
+            if not text.isascii() or "charset" in (payload.content_type + text[:2000]).lower():
+                self._encodings[origin] = "utf-8" if encoding.startswith("utf") else encoding
+                break
+        return self._encodings.setdefault(origin, "utf-8")
+
+    def _listed(self, level: int, sitemap: Request, values: Values) -> Iterator[Request]:
+        block = self._plan.blocks[level]
+        pattern = re.compile((block.sitemap and block.sitemap.match) or block.match or "")
+        reading = [sitemap.url]
+
+        def fetch(url: str, listed_by: str | None) -> Payload:
+            reading.append(url)
+            request = Request(url, headers=sitemap.headers)
+            if listed_by and (linked(request, listed_by).refusal or (origin_of(url) and not self._scope.holds(url))):
+                raise Fault("it is outside the job's hosts; add it to `http.hosts`")
+            return self._fetch(request)
+
+        try:
+            for url, listed_by in sitemap_entries(sitemap.url, fetch):
+                if pattern.search(url):
+                    yield linked(block_request(block, url, values, self._plan.secrets, "utf-8"), listed_by)
+        except (Fault, PageError) as error:
+            raise CrawlError(
+                self._plan.secrets.hide(f"The sitemap {reading[-1]} could not be read: {error}.")
+            ) from None
+
+
+def _naturally(name: str) -> list[str | int]:
+    """page2 before page10."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split("([0-9]+)", name))]

@@ -1,0 +1,182 @@
+"""A batch of pages: fetched, read and compressed. A plain function of picklable values, so it runs anywhere."""
+
+import hashlib
+import pickle
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import zstandard
+
+from scrapefit.crawl.archive import Record
+from scrapefit.crawl.faults import Fault
+from scrapefit.crawl.pace import Pace
+from scrapefit.crawl.plan import Branch, Plan, Source
+from scrapefit.crawl.request import Request, Values, file_path, redirected
+from scrapefit.crawl.scope import refuse_inward
+from scrapefit.crawl.transport import Wire, transport_for
+from scrapefit.errors import PageError
+from scrapefit.extract.reading import Reading
+from scrapefit.extract.rows import Rows
+from scrapefit.job.pages import PageBlock
+from scrapefit.page.payload import Payload, Unreadable, read_file
+
+BATCH_SECONDS = 2  # after this a batch hands back what it has not begun, so that a slow host cannot keep a worker
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+
+Renderer = Callable[[Payload, PageBlock, Request], Payload]
+
+
+class Signal(Protocol):
+    """Seen by every batch of one host, wherever it runs."""
+
+    def set(self) -> object: ...
+
+    def is_set(self) -> bool: ...
+
+
+class Errand(NamedTuple):
+    level: int
+    request: Request
+    headers: dict[str, str] | None  # None: read the record or the file, and send nothing
+    record: Record | None
+    first: Request  # of its `next` chain
+    values: Values
+    keep_page: bool
+
+
+class Batch(NamedTuple):
+    plan: Plan
+    wire: Wire
+    archiving: bool
+    errands: list[Errand]
+    lanes: int = 1
+    interval: float = 0
+    hold: Signal | None = None
+
+
+@dataclass(slots=True)
+class Outcome:
+    fault: Fault | None = None
+    redirect: Request | None = None
+    set_cookies: list[str] = field(default_factory=list)
+    record: Record | None = None
+    unchanged: bool = False
+    url: str = ""
+    packed_rows: bytes = b""
+    count: int = 0
+    digest: bytes = b""
+    row_digests: frozenset[bytes] = frozenset()
+    branches: list[Branch | None] | None = None
+    next: Request | None = None
+    payload: Payload | None = None
+    seconds: float = 0
+    cpu_seconds: float = 0
+
+
+def unpack_rows(packed: bytes) -> Rows:
+    """Packed rows live only in a running crawl's memory, and never come from a file."""
+    return pickle.loads(zstandard.decompress(packed))
+
+
+def run_batch(batch: Batch, render: Renderer | None = None) -> list[Outcome | None]:
+    """An outcome for each errand, or None for one that was handed back."""
+    if len(batch.errands) == 1 and not batch.interval:
+        return [_run(batch, batch.errands[0], render)]
+    outcomes: list[Outcome | None] = [None] * len(batch.errands)
+    waiting = deque(enumerate(batch.errands))
+    hold = batch.hold or threading.Event()
+    pace = Pace(batch.interval)
+    pace.take_turn()  # the host's last request may have gone just now, from a worker that has since died
+    end = time.monotonic() + batch.interval + BATCH_SECONDS
+
+    def lane() -> None:
+        while waiting and time.monotonic() < end:
+            try:
+                at, errand = waiting.popleft()
+            except IndexError:
+                return
+            pace.wait_turn()
+            if hold.is_set():
+                return
+            outcome = outcomes[at] = _run(batch, errand, render)
+            if outcome.fault and outcome.fault.pause:
+                hold.set()
+
+    with ThreadPoolExecutor(batch.lanes) as lanes:
+        for running in [lanes.submit(lane) for _ in range(batch.lanes)]:
+            running.result()
+    return outcomes
+
+
+def _run(batch: Batch, errand: Errand, render: Renderer | None) -> Outcome:
+    outcome = Outcome()
+    began, cpu = time.perf_counter(), time.thread_time()
+    try:
+        if payload := _fetch(batch, errand, outcome, render):
+            _read(batch.plan, errand, payload, outcome)
+    except Fault as fault:
+        outcome.fault = fault
+    except Unreadable as error:
+        outcome.fault, outcome.record = Fault(str(error), transient=errand.headers is not None), None
+    except PageError as error:
+        outcome.fault = Fault(str(error))  # the page is sound but the rules do not fit it, so it stays archived
+    outcome.seconds, outcome.cpu_seconds = time.perf_counter() - began, time.thread_time() - cpu
+    return outcome
+
+
+def _fetch(batch: Batch, errand: Errand, outcome: Outcome, render: Renderer | None) -> Payload | None:
+    request, secrets = errand.request, batch.plan.secrets
+    if errand.headers is None:
+        if errand.record:
+            return errand.record.payload(secrets)
+        if not (path := file_path(request.url)).exists():
+            raise Fault("no such file", status=404)
+        return read_file(path, batch.wire.max_size)
+    reply = transport_for(batch.wire).send(request, errand.headers)
+    outcome.set_cookies = reply.headers.getlist("Set-Cookie")
+    if location := reply.location:
+        following = redirected(request, reply.status, location)
+        refuse_inward(request.url, following.url)
+        outcome.redirect = following
+        return None
+    if reply.status == 304 and errand.record:
+        outcome.record, outcome.unchanged = errand.record, True
+        return errand.record.payload(secrets)
+    payload = reply.payload(batch.wire.max_size)
+    validators = {asked: reply.headers[given] for given, asked in _VALIDATORS.items() if given in reply.headers}
+    if render:
+        payload, validators = render(payload, batch.plan.blocks[errand.level], request), {}
+    if batch.archiving:
+        outcome.record = Record.of(payload, secrets, {} if request.has_body else validators)
+    return payload
+
+
+def _read(plan: Plan, errand: Errand, payload: Payload, outcome: Outcome) -> None:
+    block = plan.blocks[errand.level]
+    reading = Reading(payload, block)
+    rows = reading.rows()
+    if not block.has_many_rows and all(column == [None] for column in rows.columns.values()):
+        rows = Rows({name: [] for name in rows.columns}, 0)  # a page where nothing matches is no row
+    if errand.level + 1 < len(plan.blocks):
+        outcome.branches = plan.branches(errand.level, rows, errand.values, Source(payload.url, *reading.link_context))
+    outcome.next = plan.next_request(errand.level, reading, errand.first, errand.values)
+    if plan.secrets:
+        hide = plan.secrets.hide_in
+        rows.columns = {hide(name): hide(rows.values(name)) for name in rows.columns}
+    outcome.url, outcome.count = plan.secrets.hide(payload.url), rows.count
+    outcome.packed_rows = zstandard.compress(pickle.dumps(rows), 1)
+    outcome.payload = payload if errand.keep_page else None
+    if block.next or block.open_range:
+        lines = [repr(line).encode() for line in zip(*map(rows.values, rows.columns), strict=True)]
+        # Two pages of one row each may well say the same, so there the whole page is compared.
+        outcome.digest = _digest(b"".join(lines) if block.has_many_rows and lines else payload.body)
+        outcome.row_digests = frozenset(map(_digest, lines) if block.open_range else ())
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.blake2b(content, digest_size=12).digest()

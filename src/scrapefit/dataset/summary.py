@@ -1,0 +1,71 @@
+"""The account of a crawl, which is shown at its end and saved as `crawl.json`."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from scrapefit.crawl.harvest import Harvest
+from scrapefit.dataset.dataset import Dataset
+
+FORMAT_VERSION = 1
+
+Summary = dict[str, Any]
+
+_KINDS = {"i": "integer", "u": "integer", "f": "number", "M": "date", "b": "boolean"}
+
+
+def summarize(harvest: Harvest, dataset: Dataset, faults: list[str], seconds: float) -> Summary:
+    failed = len(harvest.failures)
+    return {
+        "version": FORMAT_VERSION,
+        "ok": not faults,
+        "started": datetime.fromtimestamp(harvest.started, UTC).isoformat(timespec="seconds"),
+        "seconds": round(seconds, 2),
+        "resumed": harvest.is_resumed,
+        "pages": {
+            **{kind: harvest.counts[kind] for kind in ("fetched", "unchanged", "read")},
+            "skipped": len(harvest.problems) - failed,
+            "failed": failed,
+        },
+        "rows": len(dataset.frame),
+        "columns": describe_columns(dataset),
+        "problems": [
+            {"url": problem.url, "cause": problem.cause, "failed": not problem.tolerated}
+            for problem in sorted(harvest.problems)
+        ],
+        "notes": dataset.notes,
+        "faults": faults,
+    }
+
+
+def describe_columns(dataset: Dataset) -> list[dict[str, Any]]:
+    def unit(name: str) -> str:
+        kind = dataset.schema.types.get(name)
+        return kind.shown_unit if kind else ""
+
+    return [
+        {
+            "name": name,
+            "type": type_name(column),
+            "unit": unit(name),
+            "filled": round(column.count() / (len(column) or 1), 4),
+        }
+        for name, column in dataset.frame.items()
+    ]
+
+
+def type_name(column: pd.Series) -> str:
+    if column.dtype == "category":
+        return "category"
+    return "list" if column.dtype == object else _KINDS.get(column.dtype.kind, "text")
+
+
+def last_good(path: Path) -> dict[str, Any] | None:
+    """The job and the row count of the last run that passed, as the summary there has it."""
+    try:
+        return json.loads(path.read_text(encoding="utf-8")).get("last_good")
+    except (OSError, ValueError):
+        return None
