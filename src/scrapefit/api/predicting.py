@@ -7,7 +7,7 @@ import pandas as pd
 from scrapefit.api.data import read_data
 from scrapefit.errors import DataWarning, UsageError, did_you_mean
 from scrapefit.job.load import is_job_file
-from scrapefit.model.answers import UnfitValues, answer_table, inputs, type_rows, type_values
+from scrapefit.model.answers import UnfitValues, answer_table, beside, inputs, type_rows, type_values
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
 
@@ -31,7 +31,7 @@ def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd
         # A derived column that came with the rows does not know of the values just set.
         stale = [name for name in rows if name not in values and model.dataset.schema.sources(name) & values.keys()]
         typed = type_rows(model, rows := rows.drop(columns=stale))
-    return answer_table(model, model.predict(typed)).join(rows, rsuffix="_2")
+    return beside(answer_table(model, model.predict(typed)), rows)
 
 
 def _read(source: str) -> pd.DataFrame:

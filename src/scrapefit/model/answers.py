@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scrapefit.errors import DataError, ModelError, did_you_mean
+from scrapefit.extract.rows import free_name
 from scrapefit.model.columns import simplified
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
@@ -98,4 +99,10 @@ def scored_table(model: Model) -> pd.DataFrame:
     )
     if model.target:
         table["actual"] = rows.pop(model.target.name)
-    return table.join(answer_table(model, model.shown_predictions)).join(rows, rsuffix="_2")
+    return beside(table.join(answer_table(model, model.shown_predictions)), rows)
+
+
+def beside(answers: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """The answers, then their rows. Of two columns with one name, the row's gets `_2`."""
+    clashes = {name: free_name(name, {*answers, *rows}) for name in rows if name in answers}
+    return answers.join(rows.rename(columns=clashes))

@@ -14,7 +14,7 @@ from scrapefit.model.columns import as_floats, as_text, kind_of
 
 MOST_LEVELS = 1000
 LARGE = 50_000
-DATE_PARTS = ("days", "month", "dayofweek", "hour")
+DATE_PARTS = ("days", "month", "day_of_week", "hour")
 
 
 @dataclass(frozen=True)

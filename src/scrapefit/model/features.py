@@ -49,7 +49,7 @@ def choose_features(
         findings.append(finding("constant", message, *constant))
     insisted = bool(settings.features) or len(features) == 1
     sample = train.iloc[np.sort(np.random.default_rng(0).permutation(len(train))[:ROWS_INSPECTED])]
-    for suspect in list(_suspects(sample, features, target, identifiers, schema)):
+    for suspect in sorted(_suspects(sample, features, target, identifiers, schema), key=lambda s: s.kind != "leak"):
         columns = (*suspect.culprits, *suspect.accomplices)
         if not insisted:
             features = [name for name in features if name not in suspect.culprits]

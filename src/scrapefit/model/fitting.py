@@ -35,7 +35,9 @@ def fit_model(dataset: Dataset, settings: ModelSettings, given_test: int = 0) ->
     task: Task = target.task if target else "clustering"
     y = target.values(frame) if target else np.zeros(len(frame))
 
-    identifiers, records = _identify(frame, settings, given)
+    described = frame.loc[:, ~frame.columns.str.startswith("_") & (frame.columns != settings.target)]
+    identifiers = find_identifiers(described if given is None else described[~given])
+    records, repeats = _records(frame, identifiers, settings)
     split = split_rows(frame, records, y if task == "classification" else np.zeros(len(y)), settings, given)
     if target and not np.ptp(y[split.train]):
         raise ModelError(f"The target {target.name!r} is constant in the training rows. Change the split, or add rows.")
@@ -52,7 +54,7 @@ def fit_model(dataset: Dataset, settings: ModelSettings, given_test: int = 0) ->
         **_fit_and_score(model, target, split, usable),
     }
     verdicts = diagnose(metrics, y, target) if target else few_rows(metrics)
-    metrics["findings"] = [*doubts, *split.findings, *findings, *verdicts]
+    metrics["findings"] = [*doubts, *repeats, *split.findings, *findings, *verdicts]
     return model
 
 
@@ -72,16 +74,18 @@ def _usable_rows(frame: pd.DataFrame, target: str | None) -> tuple[Array, list[F
     return np.flatnonzero(~totals & ~unknown), findings
 
 
-def _identify(frame: pd.DataFrame, settings: ModelSettings, given: Array | None) -> tuple[dict[str, str], Array]:
-    """The columns that are identifiers, and each row's record. Columns that are not features still tell rows apart."""
+def _records(frame: pd.DataFrame, identifiers: dict[str, str], settings: ModelSettings) -> tuple[Array, list[Finding]]:
+    """Columns that are not features still tell rows apart, but identifiers may differ between copies."""
     columns = [name for name in frame if not name.startswith("_")]
-    own = frame if given is None else frame[~given]
-    identifiers = find_identifiers(own[[name for name in columns if name != settings.target]])
-    if len(columns) - len(identifiers) < 2:
-        return identifiers, find_records(frame[columns], frame[[]])
-    # Row numbers start again in each table, and on a new date the same item is a new observation.
-    keys = [name for name, what in identifiers.items() if what != ROW_NUMBER and not settings.split_time]
-    return identifiers, find_records(frame[[name for name in columns if name not in identifiers]], frame[keys])
+    content = [name for name in columns if name not in identifiers]
+    if len(content) < 2:
+        return find_records(frame[columns] if columns else frame, frame[[]])
+    # Row numbers start again in each table, so they are not keys. An address is one where each page gives one row.
+    keys = [name for name, what in identifiers.items() if what != ROW_NUMBER]
+    if {"_url", "_fetched_at"} <= set(frame) and not frame.duplicated(["_url", "_fetched_at"]).any():
+        keys.append("_url")
+    # In a forecast, the same item at a later time is a new observation.
+    return find_records(frame[content], frame[[] if settings.split_time else keys])
 
 
 def _fit_and_score(model: Model, target: Target | None, split: Split, usable: Array) -> dict[str, Any]:

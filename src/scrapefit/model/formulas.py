@@ -10,7 +10,7 @@ import pandas as pd
 from scrapefit.model.arrays import Array
 from scrapefit.model.columns import as_floats, kind_of
 from scrapefit.model.identifiers import words_of
-from scrapefit.model.leaks import FEWEST_ROWS, tells_class
+from scrapefit.model.leaks import FEWEST_ROWS, ranges_touch, tells_class
 from scrapefit.model.target import Target
 
 Formula = Callable[[Array, Array], Array]
@@ -44,7 +44,7 @@ def find_pair_leak(features: pd.DataFrame, y: Array, target: Target) -> PairLeak
     with np.errstate(all="ignore"):
         for a, b in _likely_pairs(numbers, y if target.task == "regression" else y == np.bincount(y).argmax()):
             if target.task == "classification":
-                if tells_class(np.nan_to_num(np.sign(numbers[a] - numbers[b]), nan=2), y):
+                if _is_contest(numbers[a] - numbers[b], y):
                     return PairLeak((a, b), (a, b))
             elif any(_has_formula(*order, y) for order in permutations([numbers[a], numbers[b]])):
                 culprit = max(b, a, key=lambda name: _looks_computed(name, numbers[name], target.name))
@@ -65,6 +65,12 @@ def _likely_pairs(numbers: dict[str, Array], y: Array) -> Iterator[tuple[str, st
             if a < b and (a, b) not in seen:
                 seen.add((a, b))
                 yield names[a], names[b]
+
+
+def _is_contest(lead: Array, y: Array) -> bool:
+    """Whether the class only says which of two numbers is the larger, as a winner does of two scores."""
+    lead, y = lead[~np.isnan(lead)], y[~np.isnan(lead)]
+    return len(y) >= FEWEST_ROWS and tells_class(np.sign(lead), y) and ranges_touch(np.sign(lead), lead)
 
 
 def _has_formula(a: Array, b: Array, y: Array) -> bool:

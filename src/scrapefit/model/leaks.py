@@ -47,11 +47,13 @@ def _leaks_number(column: pd.Series, y: Array, target: Target) -> str | None:
     if len(y) < FEWEST_ROWS:
         return None
     if kind_of(column) == "number":
-        x = as_floats(column)
+        x, copy = as_floats(column), f"is '{target.name}' in another form"
         if _is_rank(x, y, words_of(column.name)):
             return f"is a rank in a table sorted by '{target.name}'"
+        if words_of(column.name) & TIME_WORDS and not words_of(column.name) & words_of(target.name):
+            return copy if abs(correlation(x, y)) > 0.99999 else None  # A steady trend is not a leak.
         if _is_copy(x, y, akin=bool(words_of(column.name) >= words_of(target.name))):
-            return f"is '{target.name}' in another form"
+            return copy
     elif kind_of(column) != "date" and _quotes_number(as_text(column), y):
         return f"quotes the value of '{target.name}'"
     return f"is '{target.name}' cut into bands" if _are_bands(codes_of(column), y) else None
@@ -89,7 +91,7 @@ def _is_copy(x: Array, y: Array, akin: bool) -> bool:
     if abs(in_order) > 0.99 and abs(correlation(x, y)) > (0.998 if akin else 0.9999):
         return True
     steps = np.diff(y[np.lexsort((y, x * np.sign(in_order)))])
-    return bool(len(np.unique(x)) >= 30 and abs(in_order) > 0.9 and (steps < 0).mean() <= 0.03)
+    return bool(len(np.unique(x)) >= 20 and abs(in_order) > 0.9 and (steps < 0).sum() <= 0.03 * len(np.unique(x)))
 
 
 def _is_rank(x: Array, y: Array, words: set[str]) -> bool:
@@ -108,18 +110,22 @@ def _is_rank(x: Array, y: Array, words: set[str]) -> bool:
 
 
 def _are_bands(levels: Array, values: Array) -> bool:
-    """Whether the levels cut the values into ranges that touch. Groups that are merely far apart leave wide gaps."""
     count = len(np.unique(levels))
     if count < 2 or len(np.unique(values)) < max(FEWEST_ROWS, 2 * count) or len(values) < max(30, 5 * count):
         return False
-    ranges = pd.Series(values).groupby(levels).agg(["min", "max", "size"]).sort_values("min")
+    return ranges_touch(levels, values)
+
+
+def ranges_touch(levels: Array, values: Array) -> bool:
+    """Whether the levels cut the values into ranges that touch. Groups that are merely far apart leave wide gaps."""
+    ranges = pd.Series(values).groupby(levels).agg(["min", "max", "size"]).sort_values(["min", "max"])
     gaps = ranges["min"].to_numpy()[1:] - ranges["max"].to_numpy()[:-1]
     if (gaps < 0).any() or len(values) - ranges["size"].max() < 5:
         return False
-    distinct = np.unique(values)
-    edges = np.searchsorted(distinct, ranges["max"].to_numpy()[:-1])
-    nearby = [np.diff(distinct[max(edge - 8, 0) : edge + 10]).mean() for edge in edges]
-    return bool(np.median(gaps / nearby) < 4.5)
+    steps = np.diff(np.sort(values))
+    edges = ranges["size"].cumsum().to_numpy()[:-1] - 1
+    nearby = np.array([steps[max(edge - 8, 0) : edge + 9].sum() for edge in edges]) - gaps
+    return bool((gaps <= np.maximum(nearby / 2, 1.01 * steps[steps > 1e-9].min(initial=np.inf))).mean() >= 0.5)
 
 
 def _quotes_number(texts: pd.Series, y: Array) -> bool:

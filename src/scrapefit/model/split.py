@@ -33,7 +33,7 @@ def split_rows(
     frame: pd.DataFrame, records: Array, strata: Array, settings: ModelSettings, given: Array | None
 ) -> Split:
     """`strata` are class numbers, or zeros. `given` marks the rows of a test frame that the caller brought."""
-    findings = _duplicates(records)
+    findings = []
     chosen = [codes_of(frame[settings.split_by])] if settings.split_by else []
     inseparable = join(len(frame), [records, *chosen])
     parents, noted = _parents(frame, strata)
@@ -65,18 +65,6 @@ def split_rows(
         )
     folds = make_folds(groups[train], strata[train], settings.seed, None if times is None else times[train])
     return Split(np.flatnonzero(train), np.flatnonzero(test), folds, groups, findings)
-
-
-def _duplicates(records: Array) -> list[Finding]:
-    """A stray pair is kept together too, but is no news."""
-    repeats = len(records) - len(np.unique(records))
-    if repeats < 0.01 * len(records):
-        return []
-    message = (
-        f"{counted(repeats)} of {len(records):,} repeat the record of another row. Copies were kept on one side of "
-        "every split, so the scores are not flattered. `unique` under `dataset` removes them."
-    )
-    return [finding("duplicates", message)]
 
 
 def _parents(frame: pd.DataFrame, strata: Array) -> tuple[Array, list[Finding]]:

@@ -64,7 +64,7 @@ def read_target(column: pd.Series, settings: ModelSettings) -> Target:
         and (cause := why_not_numbers(column))
     ):
         raise ModelError(
-            f"The target {name!r} looks like numbers, but could not be typed. {cause} "
+            f"The target {name!r} looks like numbers, but could not be typed: {cause}. "
             "Set its type under `types`, or use `task: classification` if these are labels."
         )
     return _numbers(column, settings) if task_for(column, settings) == "regression" else _classes(column, settings)
@@ -109,8 +109,8 @@ def _classes(column: pd.Series, settings: ModelSettings) -> Target:
     if (counts > 1).sum() < 2 or counts[counts == 1].sum() > len(column) / 2:
         lone = [label for label, count in zip(given, counts, strict=True) if count == 1]
         raise ModelError(
-            f"The target {name!r} has too few rows per class: {quoted(lone)} {'has' if len(lone) == 1 else 'each have'} "
-            "only one row. Gather more rows, merge rare classes, or choose another target."
+            f"The target {name!r} has too few rows per class: there is only one row of {quoted(lone)}. "
+            "Gather more rows, merge rare classes, or choose another target."
         )
     order = np.argsort(_keys(given))
     labels = [given[position] for position in order]
@@ -122,9 +122,7 @@ def _classes(column: pd.Series, settings: ModelSettings) -> Target:
 
 def _find_positive(wanted: str, labels: list[Any]) -> int:
     if len(labels) != 2:
-        raise ModelError(
-            f"`positive` is for two classes, and there are {len(labels)}. Each gets its own scores anyway."
-        )
+        raise ModelError(f"`positive` is for two classes, and there are {len(labels)}. Remove the key.")
     for spell in (str, lambda label: str(label).casefold().removesuffix(".0")):
         if spell(wanted) in (spelt := [spell(label) for label in labels]):
             return spelt.index(spell(wanted))

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from scrapefit.model.arrays import Array
-from scrapefit.report.wording import cell
+from scrapefit.report.wording import LARGE_UNITS, cell
 
 MOST_DOTS = 600
 
@@ -83,7 +83,7 @@ def _range(arrays: list[Array]) -> tuple[float, float]:
 
 
 def _short(value: float, step: float) -> str:
-    for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
+    for size, suffix in (*LARGE_UNITS, (1e3, "k")):
         if step >= size / 10 and abs(value) >= size and (step >= 2000 or abs(value) >= 10_000):
             return f"{value / size:g}{suffix}"
     return f"{value:.10g}" if step < 1 else cell(value)

@@ -30,6 +30,7 @@ SCORES = {
     "inertia": Meaning("Inertia", "Squared distances to the cluster centres, summed. Lower is tighter."),
 }
 NONE = "–"
+LARGE_UNITS = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -41,6 +42,14 @@ def number(value: float | None, digits: int = 4) -> str:
     places = max(0, digits - 1 - floor(log10(abs(value)))) if value else 0
     text = f"{value:,.{places}f}"
     return text.rstrip("0").rstrip(".") if places else text
+
+
+def brief(value: float, digits: int = 4) -> str:
+    """Like `number`, but millions and more are shortened: 167.1M."""
+    for size, suffix in LARGE_UNITS:
+        if size <= abs(value) < size * 1000:
+            return number(value / size, digits) + suffix
+    return number(value, digits)
 
 
 def cell(value: Any) -> str:
@@ -57,7 +66,7 @@ def score_text(key: str, value: float | None) -> str:
         return NONE
     if SCORES[key].percent:
         return f"{value:z.1%}"
-    return f"{value:z.3f}" if key in ("r2", "f1", "roc_auc", "log_loss", "silhouette") else number(value)
+    return f"{value:z.3f}" if key in ("r2", "f1", "roc_auc", "log_loss", "silhouette") else brief(value)
 
 
 def verdict(metrics: dict[str, Any]) -> str:
@@ -78,8 +87,8 @@ def verdict(metrics: dict[str, Any]) -> str:
         gain = 1 - own["mae"] / base["mae"] if base["mae"] else 0
         against = f"{min(gain, 0.99) if own['mae'] else 1:.0%} less than" if gain >= 0.005 else "no better than"
         return (
-            f"{where}, the model misses {target} by {number(own['mae'], 3)} on average, "
-            f"{against} always guessing the mean ({number(base['mae'], 3)})."
+            f"{where}, the model misses {target} by {brief(own['mae'], 3)} on average, "
+            f"{against} always guessing the mean ({brief(base['mae'], 3)})."
         )
     against = "against" if own["accuracy"] > base["accuracy"] else "no better than the"
     return (

@@ -7,7 +7,7 @@ from scipy.stats import skew
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.auto.member import Member, Problem, losses
+from scrapefit.model.auto.member import Member, Problem
 from scrapefit.model.auto.portfolio import portfolio
 from scrapefit.model.auto.views import Viewer, Views
 from scrapefit.model.encoding import Blocks
@@ -18,11 +18,14 @@ STEPS = 25
 
 def greedy_weights(predictions: Array, outputs: Array, classify: bool) -> Array:
     """Caruana's ensemble selection: keep adding the member, repeats allowed, that most helps the average."""
-    picks, total = np.zeros(len(predictions)), np.zeros_like(predictions[0])
+    # All that the loss needs of a row: the chance given to its true class, or the error.
+    told = (predictions * outputs if classify else predictions - outputs).sum(axis=-1)
+    picks, total = np.zeros(len(told)), np.zeros_like(told[0])
     for step in range(1, STEPS + 1):
-        best = losses(outputs, (total + predictions) / step, classify).mean(axis=1).argmin()
+        tried = (total + told) / step
+        best = (-np.log(tried.clip(1e-6)) if classify else tried**2).mean(axis=1).argmin()
         picks[best] += 1
-        total += predictions[best]
+        total += told[best]
     return picks / STEPS
 
 
@@ -65,7 +68,7 @@ class Blend(BaseEstimator):
         self.viewer_ = Viewer()
         problem = Problem(self.viewer_.fit_transform(blocks, y, folds, classes), y, classes, folds, self.seed)
         members = {
-            entry.name: entry.member if classes else Rescaled(entry.member, _power(y) if entry.unskewed else 1)
+            entry.name: entry.member if classes else Rescaled(entry.member, _power(y) if entry.unskew else 1)
             for entry in portfolio(*problem.views.plain.shape)
         }
         self.members_out_of_fold_ = {name: member.fit_predict(problem) for name, member in members.items()}

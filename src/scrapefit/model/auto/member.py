@@ -25,6 +25,10 @@ class Problem:
     def pairs(self) -> list[tuple[Array, Array]]:
         return validation_pairs(self.folds)
 
+    @property
+    def held_out(self) -> list[Array]:
+        return [held for _, held in self.pairs]
+
     @cached_property
     def validated(self) -> Array:
         return validated_rows(self.folds)
@@ -34,9 +38,6 @@ class Problem:
         """What a perfect model would give: the target as one column, or a column of flags for each class."""
         return np.eye(self.classes)[self.y] if self.classes else self.y[:, None]
 
-    def loss(self, out_of_fold: Array) -> float:
-        return float(losses(self.outputs[self.validated], out_of_fold, bool(self.classes)).mean())
-
 
 class Member(Protocol):
     """Predictions have one column for regression, and a column of probabilities per class otherwise."""
@@ -45,13 +46,6 @@ class Member(Protocol):
         """Fit, and return out-of-fold predictions for `problem.validated`."""
 
     def predict(self, views: Views) -> Array: ...
-
-
-def losses(outputs: Array, predictions: Array, classify: bool) -> Array:
-    """Each row's squared error or log loss."""
-    if classify:
-        return -np.log((outputs * predictions).sum(axis=-1).clip(1e-6))
-    return ((outputs - predictions) ** 2).sum(axis=-1)
 
 
 def class_shares(classifier: Any, rows: Any, classes: Array) -> Array:

@@ -2,39 +2,34 @@
 
 from dataclasses import dataclass
 
+from scrapefit.model.auto.kernel import FocusedKernelRidge, KernelRidge
 from scrapefit.model.auto.member import Member
-from scrapefit.model.auto.ridges import KernelRidge, Ridge, SplineRidge
+from scrapefit.model.auto.ridges import Ridge, SplineRidge
 from scrapefit.model.auto.trees import Boosting, ExtraTrees
-from scrapefit.model.folds import ONE_FOLD_ABOVE
+
+SMALL, LARGE = 15_000, 200_000
+WIDE = 2000
 
 
 @dataclass(frozen=True)
 class Entry:
     name: str
     member: Member
-    unskewed: bool
-    """Whether it learns the logarithm or square root of a skewed target."""
+    unskew: bool = False
+    """Whether it learns the logarithm or square root of a skewed target. Some do and some do not, to differ."""
 
 
 def portfolio(rows: int, width: int) -> list[Entry]:
-    leaves = 127 if rows > ONE_FOLD_ABOVE else 31
-    deep = {"learning_rate": 0.06, "num_leaves": leaves, "feature_fraction": 0.6, "lambda_l2": 1}
-    shallow = {
-        "learning_rate": 0.1,
-        "num_leaves": 5,
-        "feature_fraction": 0.4,
-        "bagging_fraction": 0.8,
-        "bagging_freq": 1,
-    }
-    random = {"learning_rate": 0.1, "num_leaves": 16, "feature_fraction": 0.7, "extra_trees": True}
-    entries = [(Entry("boosting", Boosting(deep), rows <= ONE_FOLD_ABOVE), True)]
-    entries += [
-        (Entry("linear", Ridge(), False), width <= 2000),
-        (Entry("splines", SplineRidge(), True), width <= 2000 and rows <= 200_000),
-        (Entry("kernel", KernelRidge(0.2), True), rows <= 10_000),
-        (Entry("focused kernel", KernelRidge(0.5), False), rows <= ONE_FOLD_ABOVE),
-        (Entry("extra trees", ExtraTrees(), False), rows <= 20_000),
-        (Entry("shallow boosting", Boosting(shallow), True), rows <= 20_000),
-        (Entry("random boosting", Boosting(random, categorical=True), False), rows <= 200_000),
+    leaves = 31 if rows <= SMALL else 63
+    greedy = {"learning_rate": 0.06, "num_leaves": leaves, "feature_fraction": 0.6, "lambda_l2": 1}
+    random = {"learning_rate": 0.08, "num_leaves": 40, "extra_trees": True, "min_data_in_leaf": 3, "lambda_l2": 2}
+    suits = [
+        (Entry("linear", Ridge()), width <= WIDE),
+        (Entry("splines", SplineRidge(), unskew=True), rows <= LARGE and width <= WIDE),
+        (Entry("kernel", KernelRidge(1500), unskew=True), rows <= SMALL),
+        (Entry("focused kernel", FocusedKernelRidge(600)), rows <= SMALL),
+        (Entry("extra trees", ExtraTrees()), rows <= SMALL),
+        (Entry("boosting", Boosting(greedy), unskew=rows <= SMALL), True),
+        (Entry("random boosting", Boosting(random), unskew=rows > SMALL), rows <= LARGE),
     ]
-    return [entry for entry, suits in entries if suits]
+    return [entry for entry, suited in suits if suited]

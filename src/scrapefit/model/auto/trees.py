@@ -18,9 +18,8 @@ BOOSTING_WORK = 6e9
 class Boosting(BaseEstimator):
     """LightGBM, stopped at the round that is best over all folds together."""
 
-    def __init__(self, params: dict[str, Any], categorical: bool = False) -> None:
+    def __init__(self, params: dict[str, Any]) -> None:
         self.params = params
-        self.categorical = categorical
 
     def fit_predict(self, problem: Problem) -> Array:
         views = problem.views
@@ -31,7 +30,6 @@ class Boosting(BaseEstimator):
             **_objective(problem.classes),
             "min_data_in_leaf": int(np.clip(rows // 40, 2, 10)),
             "min_data_in_bin": 1,
-            "min_data_per_group": 10,
             "max_bin": 255 if rows > 10_000 else 63,
             "num_threads": _threads(rows),
             "seed": problem.seed,
@@ -42,8 +40,7 @@ class Boosting(BaseEstimator):
             **self.params,
         }
         params["learning_rate"] = max(params["learning_rate"], min(0.3, 25 / rounds))
-        categories = list(range(views.numbers, views.numbers + views.categories)) if self.categorical else []
-        data = lightgbm.Dataset(views.trees, problem.y, categorical_feature=categories, params=params)
+        data = lightgbm.Dataset(views.trees, problem.y, params=params)
         stop = lightgbm.early_stopping(int(1.5 / params["learning_rate"]), verbose=False, min_delta=1e-5)
         fitted: Any = lightgbm.cv(params, data, rounds, problem.pairs, callbacks=[stop], return_cvbooster=True)
         folded = fitted["cvbooster"]
@@ -51,8 +48,8 @@ class Boosting(BaseEstimator):
         self.boosters_ = [
             lightgbm.Booster(model_str=booster.model_to_string(folded.best_iteration)) for booster in folded.boosters
         ]
-        held_out = zip(self.boosters_, problem.pairs, strict=True)
-        return np.vstack([self._predict(booster, views.trees[held]) for booster, (_, held) in held_out])
+        held_out = zip(self.boosters_, problem.held_out, strict=True)
+        return np.vstack([self._predict(booster, views.trees[held]) for booster, held in held_out])
 
     def predict(self, views: Views) -> Array:
         return np.mean([self._predict(booster, views.trees) for booster in self.boosters_], axis=0)
@@ -72,8 +69,8 @@ class ExtraTrees(BaseEstimator):
             forest(**params, random_state=problem.seed + fold).fit(rows[fit], problem.y[fit])
             for fold, (fit, _) in enumerate(problem.pairs)
         ]
-        held_out = zip(self.forests_, problem.pairs, strict=True)
-        return np.vstack([self._predict(forest, rows[held]) for forest, (_, held) in held_out])
+        held_out = zip(self.forests_, problem.held_out, strict=True)
+        return np.vstack([self._predict(forest, rows[held]) for forest, held in held_out])
 
     def predict(self, views: Views) -> Array:
         rows = _without_gaps(views)

@@ -27,8 +27,6 @@ class Views:
     """Numbers with their gaps, category codes, the target's mean for each level, and a little text."""
     numbers: int
     """How many leading columns of each view are the frame's numbers."""
-    categories: int
-    """How many columns of `trees`, after the numbers, are category codes."""
     text: int
     """How many closing columns of `plain` and `smooth` are text."""
 
@@ -59,7 +57,6 @@ class Viewer(BaseEstimator):
             smooth=self.smooth_.transform(self._drawn_in(blocks)).astype(np.float32).clip(-5, 5),
             trees=np.hstack([blocks.numbers - self.floors_, blocks.codes, *means, *texts], dtype=np.float32),
             numbers=blocks.numbers.shape[1],
-            categories=blocks.codes.shape[1],
             text=sum(text.shape[1] for text in blocks.texts),
         )
 

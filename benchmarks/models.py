@@ -1,0 +1,51 @@
+"""Time, memory and interval coverage of the default model: models.py scale [ROWS] | coverage"""
+
+import resource
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+
+import scrapefit
+
+
+def listings(rows: int, seed: int) -> pd.DataFrame:
+    """Twenty columns: fourteen numbers (two with gaps), four categories, a date, and a skewed price."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(rows, 14))
+    levels = {f"kind{count}": random.integers(count, size=rows) for count in (3, 8, 40, 500)}
+    days = random.integers(1000, size=rows)
+    signal = (
+        np.sin(2 * x[:, 0]) + x[:, 1] * x[:, 2] / 2 + np.abs(x[:, 3]) + x[:, 4] + np.sin(levels["kind40"]) + days / 999
+    )
+    frame = pd.DataFrame(x).add_prefix("x")
+    frame[["x4", "x5"]] = frame[["x4", "x5"]].mask(random.random((rows, 2)) < 0.1)
+    return frame.assign(
+        **{name: "type " + pd.Series(codes).astype("str") for name, codes in levels.items()},
+        listed=pd.Timestamp(2022, 1, 1) + pd.to_timedelta(days, "D"),
+        price=np.exp(5 + signal / 4 + random.normal(0, 0.1, rows)),
+    )
+
+
+def scale(rows: str = "1000000") -> None:
+    frame = listings(int(rows), seed=0)
+    start = time.perf_counter()
+    result = scrapefit.train(frame, "price")
+    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+    print(f"{len(frame):,} rows x {frame.shape[1]} columns: {seconds:.0f} s, peak {gigabytes:.2f} GB")
+    print(f"test R² {result.metrics['scores']['test']['r2']:.3f}")
+
+
+def coverage() -> None:
+    """The share of new rows inside the 90% interval, for several training sets of each size."""
+    new = listings(5000, seed=100)
+    for rows, repeats in {60: 10, 200: 8, 1000: 4, 5000: 1}.items():
+        results = (scrapefit.train(listings(rows, seed), "price", test=0) for seed in range(repeats))
+        shares = [new["price"].between(*result.predict_interval(new).T.to_numpy()).mean() for result in results]
+        print(f"{rows:>5} rows: mean {np.mean(shares):.1%}, from {min(shares):.1%} to {max(shares):.1%}")
+
+
+if __name__ == "__main__":
+    {"scale": scale, "coverage": coverage}[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,165 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone, is_regressor
+from sklearn.datasets import make_friedman1
+
+import scrapefit
+from scrapefit.model import folds
+
+
+def r2(result):
+    return result.metrics["scores"]["test"]["r2"]
+
+
+def test_auto_beats_each_simple_model_and_shows_its_members():
+    features, y = make_friedman1(300, noise=1, random_state=0)
+    frame = pd.DataFrame(features).assign(y=y)
+    result = scrapefit.train(frame, "y")
+    assert r2(result) > 0.05 + max(r2(scrapefit.train(frame, "y", algorithm=name)) for name in ("linear", "knn", "svm"))
+    board = result.metrics["leaderboard"]
+    assert {"auto", "linear", "boosting"} < {entry["name"] for entry in board} and board[-1]["name"] == "baseline"
+    assert sum(entry["weight"] or 0 for entry in board) == pytest.approx(1)
+    assert result.metrics["findings"] == []
+
+
+def test_auto_learns_from_text_dates_and_gaps(random):
+    count = 240
+    luxury, when = (
+        random.random(count) < 0.5,
+        pd.Timestamp(2022, 1, 1) + pd.to_timedelta(random.integers(0, 700, count), "D"),
+    )
+    gap = random.random(count) < 0.3
+    frame = pd.DataFrame(
+        {
+            "title": [f"{'고급 아파트' if flag else '낡은 빌라'} {random.integers(9999)}호" for flag in luxury],
+            "when": when.strftime("%Y-%m-%d"),
+            "floor": np.where(gap, np.nan, random.normal(size=count)),
+            "y": 2.0 * luxury + 2 * (when.day_of_week > 4) + 2 * gap + random.normal(0, 0.3, count),
+        }
+    )
+    assert r2(scrapefit.train(frame, "y")) > 0.85
+
+
+def test_auto_is_repeatable_from_ten_rows_in_threads_and_as_a_plain_estimator(flats):
+    rows = flats.head(10)
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(lambda _: scrapefit.train(rows, "price"), range(2))
+    assert first.metrics == second.metrics
+    assert is_regressor(first.pipeline)
+    assert clone(first.pipeline).fit(rows.drop(columns="price"), rows["price"]).predict(flats).shape == (240,)
+
+
+def test_many_rows_are_validated_on_one_fold(flats, monkeypatch):
+    monkeypatch.setattr(folds, "ONE_FOLD_ABOVE", 100)
+    result = scrapefit.train(flats, "price")
+    assert len(result.model.margins.ratios) == 17 and r2(result) > 0.5
+
+
+@pytest.mark.parametrize("algorithm", ["linear", "sgd", "knn", "tree", "forest", "boosting", "svm"])
+def test_each_named_algorithm_learns_and_survives_saving(flats, algorithm, tmp_path):
+    params = {"forest": {"n_estimators": 8}, "boosting": {"max_iter": 15}, "sgd": {}}.get(algorithm, {})
+    keys = {"algorithm": algorithm, "params": params, "epochs": 10 if algorithm == "sgd" else None}
+    classes = flats.assign(price=flats["price"] > flats["price"].median())
+    for frame in (flats, classes):
+        result = scrapefit.train(frame, "price", **keys)
+        name = result.metrics["headline"]["score"]
+        assert result.metrics["scores"]["test"][name] > result.metrics["scores"]["baseline"][name] + 0.1
+        result.save(tmp_path)
+        pd.testing.assert_series_equal(scrapefit.load(tmp_path).predict(frame), result.predict(frame))
+
+
+def test_any_scikit_learn_estimator_by_name(flats, sales):
+    lasso = scrapefit.train(flats, "price", algorithm="Lasso", params={"alpha": 1e9})
+    assert set(lasso.metrics["coefficients"].values()) == {0}
+    assert scrapefit.train(sales, "sold", algorithm="MultinomialNB").predict_proba(sales).shape == (240, 2)
+    plain = scrapefit.train(sales, "sold", algorithm="RidgeClassifier")
+    assert plain.metrics["scores"]["test"]["log_loss"] is None
+    with pytest.raises(scrapefit.ModelError, match="no probabilities"):
+        plain.predict_proba(sales)
+
+
+@pytest.mark.parametrize("labels", [(0, 1), (False, True), ("1", "2"), (0.5, 1.5), ("네", "NA"), (1, "many")])
+def test_labels_come_back_as_given(sales, labels, tmp_path):
+    frame = sales.assign(sold=sales["sold"].map({"no": labels[0], "yes": labels[1]}))
+    result = scrapefit.train(
+        frame, "sold", algorithm="linear", task="classification" if {0.5, "many"} & {*labels} else None
+    )
+    result.save(tmp_path)
+    for each in (result, scrapefit.load(tmp_path)):
+        assert {(type(label), label) for label in each.predict(frame).tolist()} == {(type(x), x) for x in labels}
+        assert set(each.predict_proba(frame).columns) == set(labels)
+
+
+def test_a_class_of_one_row_is_reported_and_does_not_stop_training(sales):
+    frame = sales.head(60).assign(sold=["withdrawn", *sales["sold"][1:60]])
+    result = scrapefit.train(frame, "sold")
+    assert any("only one row of 'withdrawn'" in found["message"] for found in result.metrics["findings"])
+    np.testing.assert_allclose(result.predict_proba(frame)[["no", "withdrawn", "yes"]].sum(axis=1), 1)
+
+
+def test_prediction_types_raw_columns_as_training_did(flats):
+    raw = flats.assign(area=flats["area"].map("{} m²".format), price=flats["price"].map("${:,.0f}".format))
+    result = scrapefit.train(raw, "price", algorithm="linear")
+    new = pd.DataFrame(
+        {"district": "south", "age": 5, "area": ["80 m²", "80", 80], "price": "?", "extra": 1}, [7, 8, 9]
+    )
+    predicted = result.predict(new)
+    assert predicted.index.tolist() == [7, 8, 9] and predicted.nunique() == 1
+    assert predicted.iloc[0] == pytest.approx(400_000, rel=0.15)
+    assert result.predict(new.assign(district="unheard of", age=None)).notna().all()
+    assert result.predict(new.head(0)).empty
+    with pytest.raises(scrapefit.ModelError, match=r"needs 'area'.*Did you mean 'Area'"):
+        result.predict(new.rename(columns={"area": "Area"}))
+
+
+def test_unusual_columns_are_taken_and_the_frame_is_untouched(flats, random, tmp_path):
+    frame = flats.assign(
+        tags=[["lift", "view"][: random.integers(3)] for _ in flats.index],
+        wait=pd.to_timedelta(random.integers(0, 99, 240), "h"),
+        band=pd.cut(flats["age"], 3),
+        seen=pd.Timestamp(2024, 1, 1, tz="Asia/Seoul") + pd.to_timedelta(random.integers(0, 9999, 240), "h"),
+        rooms=pd.array([1, 2, None] * 80, "Int64"),
+        lift=pd.array([True, None, False, False] * 60, "boolean"),
+        ratio=[np.inf, *random.random(239)],
+        empty=None,
+    ).set_axis([5] * 240)
+    before = frame.copy()
+    result = scrapefit.train(frame, "price", algorithm="linear")
+    result.save(tmp_path)
+    assert set(frame) - set(result.metrics["features"]) == {"price", "empty"} and r2(result) > 0.5
+    pd.testing.assert_series_equal(scrapefit.load(tmp_path).predict(frame), result.predict(frame))
+    pd.testing.assert_frame_equal(frame, before)
+
+
+@pytest.mark.parametrize(
+    ("change", "keys", "message"),
+    [
+        ({}, {"target": "prise"}, "no such column. Did you mean 'price'"),
+        ({}, {"features": ["aria"]}, "`features` names 'aria'.*Did you mean 'area'"),
+        ({}, {"target": None}, "name the column to predict"),
+        ({}, {"features": ["price"]}, "is the target"),
+        ({}, {"drop": ["area", "age", "district"]}, "No column is left"),
+        ({}, {"algorithm": "forrest"}, "Did you mean 'forest'"),
+        ({}, {"algorithm": "SVC", "task": "regression"}, "SVC is for classification"),
+        ({}, {"algorithm": "StackingRegressor"}, "wraps other estimators"),
+        ({}, {"algorithm": "tree", "params": {"max_dept": 2}}, "Did you mean 'max_depth'"),
+        ({}, {"algorithm": "tree", "params": {"max_depth": -2}}, "could not be fitted.*max_depth"),
+        ({}, {"params": {"max_depth": 2}}, "takes none"),
+        ({}, {"epochs": 3}, "only `algorithm: sgd`"),
+        ({}, {"clip": {"min": 2, "max": 1}}, "above max"),
+        ({}, {"test": 0.999}, "Too few rows"),
+        ({}, {"split_time": "district"}, "needs dates or numbers"),
+        ({}, {"target": "district", "task": "regression"}, "Regression needs numbers"),
+        ({"price": ["a", "b"] * 120}, {"positive": "c"}, "not a class"),
+        ({"price": 5}, {}, "constant"),
+        ({"price": np.nan}, {}, "empty in every row"),
+        ({"price": ["a"] * 239 + ["b"]}, {}, "only one row of 'b'"),
+        ({"price": [f"{'$€'[n % 2]}{n}" for n in range(240)]}, {}, "looks like numbers"),
+    ],
+)
+def test_what_cannot_be_trained_gets_a_clear_message(flats, change, keys, message):
+    with pytest.raises(scrapefit.Error, match=message):
+        scrapefit.train(flats.assign(**change), **{"target": "price", **keys})
