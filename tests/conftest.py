@@ -7,7 +7,7 @@ from hypothesis import settings
 from loopback import Site
 
 from scrapefit.cli import main
-from scrapefit.crawl import faults
+from scrapefit.crawler import faults
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from scrapefit.api.folders import claimed
-from scrapefit.crawl.archive import Archive
-from scrapefit.crawl.coordinator import Options, harvest_of
+from scrapefit.crawler.archive import Archive
+from scrapefit.crawler.coordinator import Options, harvest_of
 from scrapefit.errors import CrawlError, DataWarning, UsageError
 from scrapefit.job.job import Job
 from scrapefit.job.load import JobSource, load_job

@@ -9,8 +9,8 @@ import pandas as pd
 
 from scrapefit.api.data import read_data
 from scrapefit.atomic import write_text
-from scrapefit.crawl.harvest import Harvest
-from scrapefit.crawl.secrets import Secrets
+from scrapefit.crawler.harvest import Harvest
+from scrapefit.crawler.secrets import Secrets
 from scrapefit.dataset import checks
 from scrapefit.dataset.assemble import Assembly, assemble
 from scrapefit.dataset.dataset import Dataset

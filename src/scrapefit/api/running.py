@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from scrapefit.api.crawling import Folder, accepted, run_crawl
-from scrapefit.crawl.coordinator import Options
+from scrapefit.crawler.coordinator import Options
 from scrapefit.errors import JobError
 from scrapefit.job.load import JobSource, load_job
 

@@ -14,7 +14,7 @@ Source = Any  # a URL, a path, bytes, an HTML string, an open file, a requests.R
 
 def load_source(source: Source, *, render: bool = False, limit: int = MAX_PAGE_BYTES) -> Payload:
     if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
-        from scrapefit.crawl.visit import visit
+        from scrapefit.crawler.visit import visit
 
         return visit(source, render=render, limit=limit)
     if render:

@@ -66,7 +66,7 @@ def crawl_and_show(
 ) -> "Crawled":
     """`is_result` is false where the crawl is only a step on the way to what the user asked for."""
     from scrapefit.api.crawling import run_crawl
-    from scrapefit.crawl.coordinator import Options
+    from scrapefit.crawler.coordinator import Options
 
     with _progress_bar() as progress:
         crawled = run_crawl(job, out, Options(**options, progress=progress))
@@ -101,9 +101,10 @@ def _show_summary(summary: dict[str, Any], *, stderr: bool) -> None:
 
     screen, pages = console(stderr=stderr), summary["pages"]
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in pages.items() if count)
+    noun = "page" if sum(pages.values()) == 1 else "pages"
     resumed = ", resumed" if summary["resumed"] else ""
     screen.print(
-        f"{summary['rows']:,} rows from {sum(pages.values()):,} pages ({kinds}{resumed}) in {summary['seconds']:.1f} s"
+        f"{summary['rows']:,} rows from {sum(pages.values()):,} {noun} ({kinds}{resumed}) in {summary['seconds']:.1f} s"
     )
     example = {problem["cause"]: problem["url"] for problem in reversed(summary["problems"])}
     for cause, count in Counter(problem["cause"] for problem in summary["problems"]).most_common(8):

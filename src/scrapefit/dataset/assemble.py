@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scrapefit.crawl.harvest import NO_LINK, Harvest, Visited
-from scrapefit.crawl.work import unpack_rows
+from scrapefit.crawler.harvest import NO_LINK, Harvest, Visited
+from scrapefit.crawler.work import unpack_rows
 from scrapefit.dataset.arrays import TEXT, concatenated, to_arrow
 from scrapefit.extract.rows import Rows, free_name
 from scrapefit.job.pages import PageBlock

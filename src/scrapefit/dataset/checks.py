@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from scrapefit.crawl.harvest import Harvest, Level, Problem
+from scrapefit.crawler.harvest import Harvest, Level, Problem
 from scrapefit.dataset.assemble import Assembly
 from scrapefit.dataset.reshape import require_columns
 from scrapefit.errors import PageError
@@ -50,7 +50,7 @@ def expectation_faults(frame: pd.DataFrame, expect: Expect, last_rows: int | Non
     if len(frame) < expect.rows:
         yield f"There are {len(frame):,} rows, and expect.rows asks for at least {expect.rows:,}."
     elif last_rows and len(frame) < last_rows * (1 - expect.shrink):
-        yield f"There are {len(frame):,} rows, down from {last_rows:,} last time. If that is right, raise expect.shrink."
+        yield f"There are {len(frame):,} rows, down from {last_rows:,}. If that is right, raise expect.shrink."
     if len(frame):
         require_columns("expect.filled", expect.filled, frame)
         for name, least in expect.filled.items():

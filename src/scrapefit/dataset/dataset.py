@@ -93,9 +93,9 @@ def _native(values: Any) -> ColumnType | None:
 def _typed(
     columns: dict[str, Any], rules: Mapping[str, TypeRule], lang: str | None, locale: str | None
 ) -> tuple[dict[str, Any], dict[str, ColumnType], list[str]]:
-    if unknown := [name for name in rules if name not in columns and name != EVERY_COLUMN]:
-        if any(map(len, columns.values())):
-            raise DataError(f"`types` names {unknown[0]!r}, which is not a column. {did_you_mean(unknown[0], columns)}")
+    unknown = [name for name in rules if name not in columns and name != EVERY_COLUMN]
+    if unknown and any(map(len, columns.values())):
+        raise DataError(f"`types` names {unknown[0]!r}, which is not a column. {did_you_mean(unknown[0], columns)}")
     totals = None
     if "_total" in columns and columns["_total"].type == pa.bool_():
         totals = columns["_total"] = columns["_total"].fill_null(False)
@@ -108,7 +108,8 @@ def _typed(
         if name in rules or (values.type == TEXT and not name.startswith("_") and EVERY_COLUMN not in rules)
     }
     decisions = decide(evidence, rules, lang, locale)
-    typed, types, notes, kept_text = {}, {}, [], {}
+    typed, types, kept_text = {}, {}, {}
+    notes: list[str] = []
     for name, raw in flat.items():
         if name not in decisions:
             typed[name] = columns[name] if raw.type != TEXT or name in lists else blanks_to_null(raw)

@@ -80,7 +80,7 @@ def _numeric(date: str, order: str | None) -> Stamp | None:
     parts = [digit_weights(date, *found.span(group)) for group in (1, 3, 4)]
     lengths = [len(part) for part in parts]
     if lengths[0] == 4 and lengths[2] <= 2:
-        return Stamp(*parts)
+        return Stamp(parts[0], parts[1], parts[2])
     # With a short year, `1.2.10` is a version and `10-12-10` a record of wins, losses and draws.
     is_short = lengths[2] == 2 and (found[2] == "/" or (found[2] == "." and lengths == [2, 2, 2]))
     if order is None or lengths[0] > 2 or not (is_short or lengths[2] == 4):
@@ -90,8 +90,10 @@ def _numeric(date: str, order: str | None) -> Stamp | None:
 
 
 def _eastern(date: str) -> Stamp | None:
-    found = _EASTERN.fullmatch(date)
-    return found and Stamp(*(digit_weights(date, *found.span(group)) for group in (1, 2, 3)))  # type: ignore[arg-type]
+    if not (found := _EASTERN.fullmatch(date)):
+        return None
+    year, month, day = (digit_weights(date, *found.span(group)) for group in (1, 2, 3))
+    return Stamp(year, month, day)
 
 
 def _worded(date: str, language: str | None) -> Stamp | None:

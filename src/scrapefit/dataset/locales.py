@@ -25,12 +25,12 @@ def _locale(tag: str | None) -> Locale | None:
 @cache
 def decimal_mark(tag: str | None) -> str | None:
     locale = _locale(tag)
-    return locale and locale.number_symbols["latn"]["decimal"]
+    return locale.number_symbols["latn"]["decimal"] if locale else None
 
 
 @cache
 def date_order(tag: str | None) -> str | None:
-    """ "dmy", "mdy" or "ymd". English without a region says nothing."""
+    """One of dmy, mdy and ymd. English without a region says nothing."""
     locale = _locale(tag)
     if locale is None or (locale.language == "en" and not locale.territory):
         return None
@@ -43,7 +43,7 @@ def calendar_words(tag: str | None) -> dict[str, int]:
     locale = _locale(tag)
     if locale is None:
         return {}
-    words = {}
+    words: dict[str, int] = {}
     for names, is_month in ((locale.days, False), (locale.months, True)):
         for context in ("format", "stand-alone"):
             for width in _WIDTHS:
@@ -63,7 +63,7 @@ def calendars(tag: str | None) -> list[str]:
 
 @cache
 def scale_words(tag: str | None) -> dict[str, int]:
-    """ "million", "mio" and the like, to their power of ten."""
+    """Words such as million and mio, to their power of ten."""
     words: dict[str, int] = {"bn": 9, "mn": 6}
     for locale in filter(None, (_locale("en"), _locale(tag))):
         for forms in locale.compact_decimal_formats.values():

@@ -47,7 +47,7 @@ class Shapes:
 
     def spread(self, by_shape: Sequence[Any]) -> NDArray[Any]:
         """One value for each shape, to one for each cell."""
-        return np.array(by_shape).take(self._shape_of)
+        return np.array(by_shape).take(self._shape_of, axis=0)
 
     def sum(self, by_shape: Sequence[Weights]) -> NDArray[np.int64]:
         """For each cell, the sum of its digits times their weights."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from scrapefit.crawl.harvest import Harvest
+from scrapefit.crawler.harvest import Harvest
 from scrapefit.dataset.dataset import Dataset
 
 FORMAT_VERSION = 1

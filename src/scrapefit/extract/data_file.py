@@ -76,13 +76,16 @@ def _workbook(body: bytes) -> Rows:
 
 
 def _unmerged(sheet: Any) -> list[list[Any]]:
-    """A label merged down several rows belongs to each of them."""
+    """A merged cell's value belongs to all that it covers, unless it is a title, alone on its line."""
     lines: list[list[Any]] = sheet.to_python()
     top, left = sheet.start
-    for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
-        if column == last_column and first >= top and 0 <= column - left < sheet.width:
-            for line in lines[first - top + 1 : last - top + 1]:
-                line[column - left] = lines[first - top][column - left]
+    for (first, start), (last, end) in sheet.merged_cell_ranges or ():
+        if not (0 <= first - top < len(lines) and 0 <= start - left < sheet.width):
+            continue
+        origin, covered = lines[first - top], slice(start - left, end - left + 1)
+        if start == end or sum(cell != "" for cell in origin) > 1:
+            for line in lines[first - top : last - top + 1]:
+                line[covered] = [origin[start - left]] * len(line[covered])
     return lines
 
 

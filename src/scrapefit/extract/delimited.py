@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -44,12 +45,9 @@ def read_delimited(text: str) -> Rows:
 
 def _head_lines(head: str, delimiter: str) -> list[list[str]]:
     lines: list[list[str]] = []
-    try:
-        lines += islice(
-            csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True), HEAD_LINES
-        )
-    except csv.Error:
-        pass  # a very long field; the lines before it are sample enough
+    reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True)
+    with suppress(csv.Error):  # at a very long field; the lines before it are sample enough
+        lines += islice(reader, HEAD_LINES)
     return lines
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import pyarrow as pa
@@ -20,21 +21,33 @@ def find_header(lines: Sequence[Sequence[str]]) -> tuple[int, list[str] | None]:
     filled = {at: [tidy(cell) for cell in line] for at, line in enumerate(lines) if "".join(line).strip()}
     if not filled:
         raise Unreadable("the file has no rows")
-    counts = {at: sum(map(bool, line)) for at, line in filled.items()}
-    usual = max(Counter(counts.values()).items(), key=lambda item: (item[0] * item[1], item[0]))[0]
-    start = next(at for at, line in filled.items() if not _is_title(line, counts[at], usual, at + 1 in filled))
-    header, body = filled[start], [line for at, line in filled.items() if at > start]
-    names, figures = header_votes(header, body)
+    widths = Counter(sum(map(bool, line)) for line in filled.values())
+    usual = max(widths, key=lambda width: (width * widths[width], width))
+    numbers, body = list(filled), list(filled.values())
+    while len(body) > 1 and _is_title(body, usual, set_apart=numbers[1] > numbers[0] + 1):
+        del numbers[0], body[0]
+    header = body[0]
+    names, figures = header_votes(header, body[1:])
     if figures > names and (all(map(is_figure, filter(None, header))) or not names):
-        return start, None
-    return start + 1, header
+        return numbers[0], None
+    is_grouped = any(name and name == following for name, following in pairwise(header))
+    if is_grouped and _heads(body[1:]):
+        levels = zip_longest(header, body[1], fillvalue="")
+        return numbers[1] + 1, [" ".join(dict.fromkeys(filter(None, level))) for level in levels]
+    return numbers[0] + 1, header
 
 
-def _is_title(line: list[str], filled: int, usual: int, touches_next: bool) -> bool:
+def _is_title(lines: list[list[str]], usual: int, *, set_apart: bool) -> bool:
+    """Whether the first line stands above the header. `usual` is how many cells a line of the table fills."""
+    filled = sum(map(bool, lines[0])) + (not lines[0][0] and any(lines[0][usual - 1 :]))  # a blank corner counts
     if filled >= usual:
-        return False
-    corner_only = not line[0] and filled == usual - 1
-    return (filled == 1 and not corner_only) or 2 * filled <= usual - corner_only or not touches_next
+        return set_apart and _heads(lines[1:])
+    return filled == 1 or 2 * filled <= usual or sum(map(bool, lines[1])) <= filled or _heads(lines[1:])
+
+
+def _heads(lines: list[list[str]]) -> bool:
+    names, figures = header_votes(lines[0], lines[1:]) if lines else (0, 0)
+    return names > 0 and not figures
 
 
 def sheet_rows(lines: list[list[Any]]) -> Rows:

@@ -50,7 +50,7 @@ class Grid:
         self.width, self.texts = max(lengths, default=0), texts
         if not self.is_plain:
             self.width, self.slots = _laid_out(groups, spans)
-            text_of = {None: "", **dict(zip(written, texts, strict=True))}
+            text_of = dict(zip([None, *written], ["", *texts], strict=True))
             self.texts = [text_of[cell] for cell in self.slots]
         self._drop_unseen(table)
 

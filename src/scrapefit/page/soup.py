@@ -6,8 +6,7 @@ from typing import Any
 import soupsieve
 import tinycss2
 import turbohtml
-from bs4 import BeautifulSoup, NavigableString, Tag
-from bs4.builder import LXMLTreeBuilderForXML
+from bs4 import BeautifulSoup, Tag
 from lxml import etree
 
 from scrapefit.errors import SelectorError
@@ -43,7 +42,7 @@ class SoupEngine:
 def parse_xml(text: str) -> tuple[turbohtml.Document, SoupEngine]:
     clean = etree.tostring(xml_root(text), encoding="unicode")
     tree = turbohtml.parse_xml(clean)
-    return tree, SoupEngine(tree, BeautifulSoup(clean, builder=LXMLTreeBuilderForXML))
+    return tree, SoupEngine(tree, BeautifulSoup(clean, "lxml-xml"))
 
 
 def _twin(tree: turbohtml.Document) -> BeautifulSoup:
@@ -55,7 +54,7 @@ def _twin(tree: turbohtml.Document) -> BeautifulSoup:
             twins[node] = soup.new_tag(node.tag, attrs={name: node.attr(name) or "" for name in node.attrs})
             twins[node.parent].append(twins[node])
         elif isinstance(node, turbohtml.Text):
-            twins[node.parent].append(NavigableString(node.text))
+            twins[node.parent].append(node.text)
     return soup
 
 

@@ -8,8 +8,8 @@ import turbohtml
 
 from scrapefit.page.engine import Node
 
-_BLOCK_NAMES = """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption figure
-footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul"""
+_BLOCK_NAMES = """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption
+figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul"""
 _BLOCKS = frozenset(_BLOCK_NAMES.split())
 _NEVER_SHOWN = frozenset({"script", "style", "template", "head", "title", "desc", "datalist", "rp", "iframe"})
 _HIDING = '[hidden], [style*="none" i], [style*="hidden" i], [style*="collapse" i], .sortkey'

@@ -95,7 +95,8 @@ class Secrets:
 
     def restore(self, body: bytes, echoes: Sequence[Echo]) -> bytes:
         """An archived page may hold a link that needs the secret. Only masks that `redact` made are undone."""
-        parts, done = [], 0
+        parts: list[bytes] = []
+        done = 0
         for at, name, spelling in echoes:
             if name in self._values:
                 parts += (body[done:at], _byte_spellings(self._values[name])[spelling])

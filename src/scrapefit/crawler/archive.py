@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import zstandard
 
-from scrapefit.crawl.secrets import Secrets
+from scrapefit.crawler.secrets import Secrets
 from scrapefit.errors import CrawlError
 from scrapefit.page.payload import Payload
 
@@ -24,7 +24,7 @@ RESUME_SECONDS = 12 * 3600
 _TABLES = f"""
 BEGIN;
 CREATE TABLE runs (id INTEGER PRIMARY KEY, job TEXT NOT NULL, started REAL NOT NULL, complete INTEGER NOT NULL);
-CREATE TABLE pages (key TEXT PRIMARY KEY, run INTEGER, status INTEGER NOT NULL, facts TEXT NOT NULL, body BLOB NOT NULL);
+CREATE TABLE pages (key TEXT PRIMARY KEY, run INTEGER, status INTEGER NOT NULL, facts TEXT NOT NULL, body BLOB);
 CREATE INDEX pages_by_run ON pages (run, status, key);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scrapefit.crawl.request import Request, Values
+from scrapefit.crawler.request import Request, Values
 from scrapefit.page.payload import Payload
 
 NO_LINK = -1

@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from scrapefit.crawl.faults import Fault
-from scrapefit.crawl.frontier import Task
-from scrapefit.crawl.hosts import Host
-from scrapefit.crawl.transport import is_mocked
-from scrapefit.crawl.work import BATCH_SECONDS, Batch, Errand, Outcome, Renderer, run_batch
-from scrapefit.crawl.workers import Processes, Workers, default_processes
+from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.frontier import Task
+from scrapefit.crawler.hosts import Host
+from scrapefit.crawler.transport import is_mocked
+from scrapefit.crawler.work import BATCH_SECONDS, Batch, Errand, Outcome, Renderer, run_batch
+from scrapefit.crawler.workers import Processes, Workers, default_processes
 
 MOST_IN_FLIGHT = 96  # pages, which is the most that a crash can lose
 _CLUSTER_BATCH = 128

@@ -12,13 +12,13 @@ from typing import NamedTuple, Protocol
 
 import zstandard
 
-from scrapefit.crawl.archive import Record
-from scrapefit.crawl.faults import Fault
-from scrapefit.crawl.pace import Pace
-from scrapefit.crawl.plan import Branch, Plan, Source
-from scrapefit.crawl.request import Request, Values, file_path, redirected
-from scrapefit.crawl.scope import refuse_inward
-from scrapefit.crawl.transport import Wire, transport_for
+from scrapefit.crawler.archive import Record
+from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.pace import Pace
+from scrapefit.crawler.plan import Branch, Plan, Source
+from scrapefit.crawler.request import Request, Values, file_path, redirected
+from scrapefit.crawler.scope import refuse_inward
+from scrapefit.crawler.transport import Wire, transport_for
 from scrapefit.errors import PageError
 from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import Rows

@@ -6,7 +6,7 @@ import uuid
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any
 
-from scrapefit.crawl.work import Batch, Outcome, Signal, run_batch
+from scrapefit.crawler.work import Batch, Outcome, Signal, run_batch
 from scrapefit.errors import CrawlError, UsageError
 from scrapefit.version import VERSION
 

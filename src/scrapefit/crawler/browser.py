@@ -7,9 +7,9 @@ import threading
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-from scrapefit.crawl.client import Client
-from scrapefit.crawl.faults import Fault
-from scrapefit.crawl.request import Pairs
+from scrapefit.crawler.client import Client
+from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.request import Pairs
 from scrapefit.errors import CrawlError, UsageError
 from scrapefit.job.pages import Render
 from scrapefit.page.payload import Payload
@@ -18,7 +18,7 @@ try:
     from playwright.async_api import Error as BrowserError
     from playwright.async_api import async_playwright
 
-    from scrapefit.crawl.tab import Tab
+    from scrapefit.crawler.tab import Tab
 except ImportError:
     raise UsageError("`render` needs Playwright. In scrapefit's folder, run: pip install '.[browser]'") from None
 

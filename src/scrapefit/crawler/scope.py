@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from scrapefit.crawl.faults import Fault
-from scrapefit.crawl.request import is_same_site, origin_of
+from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.request import is_same_site, origin_of
 
 
 class Scope:

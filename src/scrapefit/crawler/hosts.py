@@ -3,10 +3,10 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from scrapefit.crawl.faults import LONGEST_PAUSE, Fault, Silence
-from scrapefit.crawl.frontier import Task
-from scrapefit.crawl.pace import Pace
-from scrapefit.crawl.work import Outcome, Signal
+from scrapefit.crawler.faults import LONGEST_PAUSE, Fault, Silence
+from scrapefit.crawler.frontier import Task
+from scrapefit.crawler.pace import Pace
+from scrapefit.crawler.work import Outcome, Signal
 
 _PATIENCE = 200  # requests in a row that get no answer at all, before the host is taken for dead
 _SAMPLE = 8

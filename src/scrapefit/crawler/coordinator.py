@@ -10,20 +10,20 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from scrapefit.crawl.archive import Archive, Record
-from scrapefit.crawl.client import MAX_REDIRECTS, too_many_redirects
-from scrapefit.crawl.cluster import Cluster
-from scrapefit.crawl.dispatch import Dispatcher
-from scrapefit.crawl.faults import Barred, Fault, backoff
-from scrapefit.crawl.frontier import Frontier, Task
-from scrapefit.crawl.harvest import Harvest
-from scrapefit.crawl.hosts import Host
-from scrapefit.crawl.pace import Pace
-from scrapefit.crawl.request import Request, file_path, origin_of
-from scrapefit.crawl.session import Session
-from scrapefit.crawl.starts import Starts
-from scrapefit.crawl.work import Batch, Errand, Outcome
-from scrapefit.crawl.workers import default_processes
+from scrapefit.crawler.archive import Archive, Record
+from scrapefit.crawler.client import MAX_REDIRECTS, too_many_redirects
+from scrapefit.crawler.cluster import Cluster
+from scrapefit.crawler.dispatch import Dispatcher
+from scrapefit.crawler.faults import Barred, Fault, backoff
+from scrapefit.crawler.frontier import Frontier, Task
+from scrapefit.crawler.harvest import Harvest
+from scrapefit.crawler.hosts import Host
+from scrapefit.crawler.pace import Pace
+from scrapefit.crawler.request import Request, file_path, origin_of
+from scrapefit.crawler.session import Session
+from scrapefit.crawler.starts import Starts
+from scrapefit.crawler.work import Batch, Errand, Outcome
+from scrapefit.crawler.workers import default_processes
 from scrapefit.job.job import Job
 from scrapefit.page.payload import Payload, read_file
 

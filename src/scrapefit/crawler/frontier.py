@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from scrapefit.crawl.faults import Barred, Fault
-from scrapefit.crawl.harvest import NO_LINK, Harvest, Level, Order, Problem, Sample, Visited
-from scrapefit.crawl.plan import Branch, Plan
-from scrapefit.crawl.request import Request, Values
-from scrapefit.crawl.starts import Start, Starts
-from scrapefit.crawl.work import Outcome
+from scrapefit.crawler.faults import Barred, Fault
+from scrapefit.crawler.harvest import NO_LINK, Harvest, Level, Order, Problem, Sample, Visited
+from scrapefit.crawler.plan import Branch, Plan
+from scrapefit.crawler.request import Request, Values
+from scrapefit.crawler.starts import Start, Starts
+from scrapefit.crawler.work import Outcome
 
 MAX_EMPTY_PAGES = 20  # in a row, in a `next` chain
 _LOOK_AHEAD = 20_000

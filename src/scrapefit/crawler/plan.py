@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from requests.utils import parse_header_links
 
-from scrapefit.crawl.faults import Fault
-from scrapefit.crawl.request import Request, Values, block_request, fill_address, linked, origin_of, with_cursor
-from scrapefit.crawl.secrets import Secrets
+from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.request import Request, Values, block_request, fill_address, linked, origin_of, with_cursor
+from scrapefit.crawler.secrets import Secrets
 from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import Rows
 from scrapefit.job.job import Job
@@ -48,11 +48,13 @@ class Plan:
 
     @classmethod
     def of(cls, job: Job) -> "Plan":
-        blocks, headers = [], {}
+        blocks = []
+        headers: dict[str, str] = {}
         for level in job.levels:
             headers |= level.headers
-            own = {name: getattr(level, name) for name in PageBlock.model_fields}
-            blocks.append(PageBlock.model_construct(**own | {"headers": dict(headers), "follow": None}))
+            own: dict[str, Any] = {name: getattr(level, name) for name in PageBlock.model_fields}
+            own.update(headers=dict(headers), follow=None)
+            blocks.append(PageBlock.model_construct(**own))
         return cls(tuple(blocks), Secrets.of(job), job.folder.as_uri().rstrip("/") + "/")
 
     def request(self, level: int, template: str, values: Values, source: Source) -> Request:

@@ -1,8 +1,8 @@
 """Logging in as a browser would."""
 
-from scrapefit.crawl.client import Client
-from scrapefit.crawl.faults import Fault
-from scrapefit.crawl.request import Pairs, Request, fill
+from scrapefit.crawler.client import Client
+from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.request import Pairs, Request, fill
 from scrapefit.errors import CrawlError
 from scrapefit.job.pages import Login
 from scrapefit.page.form import Form, forms

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from scrapefit.crawl.client import Client
-from scrapefit.crawl.login import log_in
-from scrapefit.crawl.plan import Plan
-from scrapefit.crawl.request import Request, fill, fill_address, origin_of
+from scrapefit.crawler.client import Client
+from scrapefit.crawler.login import log_in
+from scrapefit.crawler.plan import Plan
+from scrapefit.crawler.request import Request, fill, fill_address, origin_of
 from scrapefit.errors import JobError
 from scrapefit.job.job import Job
 from scrapefit.job.pages import PageBlock
@@ -14,7 +14,7 @@ from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload
 
 if TYPE_CHECKING:
-    from scrapefit.crawl.browser import Browser
+    from scrapefit.crawler.browser import Browser
 
 
 class Session:
@@ -36,7 +36,7 @@ class Session:
         secrets = self.plan.secrets
         secrets.require_all()
         if any(block.render for block in self.plan.blocks):
-            from scrapefit.crawl.browser import Browser
+            from scrapefit.crawler.browser import Browser
 
             self._browser = Browser(self.client)
         for block in self.plan.blocks:

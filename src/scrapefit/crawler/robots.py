@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from protego import Protego
 
-from scrapefit.crawl.faults import Barred, Fault
+from scrapefit.crawler.faults import Barred, Fault
 
 _PARSED_BYTES = 1 << 20
 

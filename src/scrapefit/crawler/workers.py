@@ -12,7 +12,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from scrapefit.crawl.work import Batch, Outcome, Signal, run_batch
+from scrapefit.crawler.work import Batch, Outcome, Signal, run_batch
 
 MOST_PROCESSES = 8
 

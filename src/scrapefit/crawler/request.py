@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 from urllib.request import url2pathname
 
-from scrapefit.crawl.faults import Fault
-from scrapefit.crawl.secrets import Secrets
+from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.secrets import Secrets
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.templates import HOLE, Counted
 from scrapefit.page.links import absolute

@@ -7,11 +7,11 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from scrapefit.crawl.faults import Fault
-from scrapefit.crawl.plan import Branch, Plan, Source
-from scrapefit.crawl.request import Request, Values, block_request, file_path, fill, linked, origin_of
-from scrapefit.crawl.scope import Scope
-from scrapefit.crawl.sitemap import sitemap_entries
+from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.plan import Branch, Plan, Source
+from scrapefit.crawler.request import Request, Values, block_request, file_path, fill, linked, origin_of
+from scrapefit.crawler.scope import Scope
+from scrapefit.crawler.sitemap import sitemap_entries
 from scrapefit.errors import CrawlError, JobError, PageError
 from scrapefit.job.templates import each_value, strings_in
 from scrapefit.page.payload import Payload

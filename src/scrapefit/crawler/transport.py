@@ -9,6 +9,7 @@ import ssl
 import zlib
 from functools import lru_cache
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import requests
 import urllib3
@@ -16,9 +17,9 @@ from requests.adapters import HTTPAdapter
 from requests.structures import CaseInsensitiveDict
 from requests.utils import get_auth_from_url, get_environ_proxies
 
-from scrapefit.crawl.deadline import DeadlineAdapter, start_clock
-from scrapefit.crawl.faults import Fault, Silence, status_fault
-from scrapefit.crawl.request import Request, origin_of
+from scrapefit.crawler.deadline import DeadlineAdapter, start_clock
+from scrapefit.crawler.faults import Fault, Silence, status_fault
+from scrapefit.crawler.request import Request, origin_of
 from scrapefit.page.payload import Payload, TooLarge, read_at_most, unzipped
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -55,7 +56,7 @@ class Reply(NamedTuple):
     def location(self) -> str | None:
         """Where it redirects to. Browsers read the header as UTF-8."""
         written = self.headers.get("Location") if self.status in _REDIRECTS else None
-        return written and requests.utils.quote(written.encode("latin-1", "replace"), safe=bytes(range(32, 127)))
+        return written and quote(written.encode("latin-1", "replace"), safe=bytes(range(32, 127)))
 
     def payload(self, limit: int) -> Payload:
         """The page, if this is one."""

@@ -2,9 +2,9 @@
 
 from contextlib import closing
 
-from scrapefit.crawl.faults import Fault
-from scrapefit.crawl.request import Request
-from scrapefit.crawl.session import Session
+from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.request import Request
+from scrapefit.crawler.session import Session
 from scrapefit.errors import PageError
 from scrapefit.job.job import Job
 from scrapefit.job.validate import validated

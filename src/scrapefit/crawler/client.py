@@ -13,13 +13,13 @@ from typing import Any
 from requests.cookies import MockResponse
 from urllib3 import HTTPHeaderDict
 
-from scrapefit.crawl.faults import LONGEST_PAUSE, Fault, backoff, status_fault
-from scrapefit.crawl.pace import Pace
-from scrapefit.crawl.request import Request, fill, origin_of, redirected
-from scrapefit.crawl.robots import Robots
-from scrapefit.crawl.scope import Scope, refuse_inward
-from scrapefit.crawl.secrets import Secrets
-from scrapefit.crawl.transport import Reply, Wire, transport_for
+from scrapefit.crawler.faults import LONGEST_PAUSE, Fault, backoff, status_fault
+from scrapefit.crawler.pace import Pace
+from scrapefit.crawler.request import Request, fill, origin_of, redirected
+from scrapefit.crawler.robots import Robots
+from scrapefit.crawler.scope import Scope, refuse_inward
+from scrapefit.crawler.secrets import Secrets
+from scrapefit.crawler.transport import Reply, Wire, transport_for
 from scrapefit.errors import JobError
 from scrapefit.job.job import Http
 from scrapefit.page.links import escaped

@@ -10,11 +10,11 @@ from playwright.async_api import Page, Route
 from playwright.async_api import TimeoutError as BrowserTimeout
 from urllib3 import HTTPHeaderDict
 
-from scrapefit.crawl.client import Client
-from scrapefit.crawl.faults import Barred, Fault
-from scrapefit.crawl.request import Pairs, Request, origin_of
-from scrapefit.crawl.scope import refuse_inward
-from scrapefit.crawl.transport import Reply
+from scrapefit.crawler.client import Client
+from scrapefit.crawler.faults import Barred, Fault
+from scrapefit.crawler.request import Pairs, Request, origin_of
+from scrapefit.crawler.scope import refuse_inward
+from scrapefit.crawler.transport import Reply
 from scrapefit.job.pages import Render
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page as ParsedPage
