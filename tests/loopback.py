@@ -112,3 +112,40 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def items(*values):
+    return "<ul>" + "".join(f"<li>{value}</li>" for value in values) + "</ul>"
+
+
+def in_turn(*answers):
+    """A page that gives each answer once, and then stays at the last."""
+    waiting = list(answers)
+
+    def page(asked):
+        answer = waiting.pop(0) if len(waiting) > 1 else waiting[0]
+        return answer(asked) if callable(answer) else answer
+
+    return page
+
+
+def raw(*chunks, pause=0):
+    """A page that writes these bytes to the connection, and hangs up."""
+
+    def page(asked):
+        for chunk in chunks:
+            asked.connection.sendall(chunk)
+            time.sleep(pause)
+        return HANG_UP
+
+    return page
+
+
+def follow_job(**follow):
+    """Rows with a link each, whose page has an `h1`."""
+    fields = {"n": "::text", "link": "a::attr(href)"}
+    return {"fields": fields, "follow": {"url": "{link}", **(follow or {"fields": {"title": "h1"}})}}
+
+
+def links(*targets):
+    return items(*(f'<a href="{target}">{number}</a>' for number, target in enumerate(targets, 1)))

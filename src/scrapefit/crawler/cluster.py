@@ -99,7 +99,11 @@ class _Parcel:
         self._batch = batch
 
     def __call__(self) -> list[Outcome | None]:
-        return run_batch(self._batch)
+        from distributed import Event, get_client
+
+        # The event finds its client only on the task's own thread, and the batch runs on others.
+        hold: Any = self._batch.hold
+        return run_batch(self._batch._replace(hold=hold and Event(hold.name, get_client())))
 
 
 def _version() -> str:

@@ -82,6 +82,8 @@ class Dispatcher:
                 self._pages_out -= len(flight.tasks)
                 self._batches_out -= flight.on_workers
                 outcomes = self._outcomes(future, flight)
+                if not any(outcomes):
+                    flight.host.hold = None  # it may have been set by a worker that died before it could say why
                 # In reverse, so that those handed back regain their order at the front of the queue.
                 yield from [(flight.host, *pair) for pair in zip(flight.tasks, outcomes, strict=True)][::-1]
 

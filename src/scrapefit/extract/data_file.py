@@ -62,7 +62,10 @@ def _workbook(body: bytes) -> Rows:
             raise TooLarge(MAX_SHEET_BYTES)
         book = CalamineWorkbook.from_filelike(io.BytesIO(body))
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+        has_merges = b"opendocument" not in body[:200]
+        sheets = [
+            sheet for name in shown if (sheet := book.get_sheet_by_name(name, load_merged_cells=has_merges)).height
+        ]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Unreadable(f"this is not a workbook that can be read: {error}") from None
     if not sheets:

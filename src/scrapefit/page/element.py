@@ -1,5 +1,6 @@
 """An element as users see it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import turbohtml
@@ -7,6 +8,7 @@ import turbohtml
 from scrapefit.page.engine import Node
 from scrapefit.page.page import Page
 from scrapefit.page.selector import Selector
+from scrapefit.page.text import own_text
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,6 +25,15 @@ class Element:
     def text(self) -> str:
         """The visible text; after `::attr(name)`, `::own-text` or `::html`, what that asks for."""
         return (self.page.value(self.node, self.selector) or "") if self.selector else self.page.text(self.node)
+
+    @property
+    def own_text(self) -> str:
+        """The text that lies in none of its children."""
+        return own_text(self.node)
+
+    @property
+    def classes(self) -> list[str]:
+        return (self.node.attr("class") or "").split()
 
     @property
     def attrs(self) -> dict[str, str]:
@@ -47,6 +58,22 @@ class Element:
     def parent(self) -> "Element | None":
         parent = self.node.parent
         return Element(self.page, parent) if isinstance(parent, turbohtml.Element) else None
+
+    @property
+    def ancestors(self) -> Iterator["Element"]:
+        """Nearest first."""
+        return (Element(self.page, node) for node in self.node.ancestors if isinstance(node, turbohtml.Element))
+
+    @property
+    def earlier_siblings(self) -> Iterator["Element"]:
+        """Nearest first."""
+        siblings = self.node.previous_siblings
+        return (Element(self.page, node) for node in siblings if isinstance(node, turbohtml.Element))
+
+    @property
+    def subtree(self) -> list["Element"]:
+        """This element and all inside it, in document order."""
+        return [Element(self.page, node) for node in (self.node, *self.node.select("*"))]
 
     @property
     def children(self) -> list["Element"]:

@@ -1,0 +1,159 @@
+import json
+import socket
+import sqlite3
+from contextlib import closing
+from urllib.parse import quote
+
+import pytest
+import responses
+import zstandard
+from loopback import Answer, follow_job, in_turn, items, links, redirect
+
+import scrapefit
+
+SECRET = "s3cr3t/+&=value"
+FORM = """<form action="/search"><input name=q></form>
+<form method=post action="/session"><input type=hidden name=csrf value=t0k><input name=user><input type=password name=pw>"""
+LOGIN = {"url": "/login", "form": {"user": "me", "pw": "${SECRET}"}}
+
+
+@pytest.fixture(autouse=True)
+def secrets(monkeypatch):
+    monkeypatch.setenv("SECRET", SECRET)
+    monkeypatch.setenv("PIN", "4711")
+
+
+@pytest.fixture
+def members_only(site):
+    def log_in(asked):
+        is_right = asked.form == {"csrf": "t0k", "user": "me", "pw": SECRET} and asked.headers["Cookie"] == "pre=1"
+        return redirect("/", **{"Set-Cookie": "id=7; HttpOnly"}) if is_right else FORM.replace("t0k", "new")
+
+    site.pages = {
+        "/login": Answer(FORM, headers={"Set-Cookie": "pre=1"}),
+        "/session": log_in,
+        "/": lambda asked: items(1) if "id=7" in asked.headers.get("Cookie", "") else redirect("/login"),
+    }
+
+
+def everything_in(folder):
+    with closing(sqlite3.connect(folder / "archive.sqlite")) as archive:
+        bodies = [
+            zstandard.decompress(body) for (body,) in archive.execute("SELECT body FROM pages WHERE status = 200")
+        ]
+    return b"".join([*bodies, *(path.read_bytes() for path in folder.iterdir())])
+
+
+def test_login_keeps_hidden_inputs_and_cookies(members_only, crawl):
+    assert crawl(login=LOGIN)["n"].tolist() == [1]
+
+
+def test_a_wrong_password_fails_and_is_tried_once(site, members_only, crawl, monkeypatch):
+    monkeypatch.setenv("SECRET", "wrong-password")
+    with pytest.raises(scrapefit.CrawlError, match="password form came back"):
+        crawl(login=LOGIN)
+    assert site.targets() == ["/login", "/session"]
+
+
+def test_a_session_that_ends_fails_its_pages(site, members_only, crawl):
+    site.pages["/later"] = redirect("/login?next=later")
+    with pytest.raises(scrapefit.CrawlError, match="session has ended"):
+        crawl("/later", login=LOGIN)
+
+
+def test_a_login_form_cannot_send_the_password_elsewhere(site, new_site, crawl):
+    other = new_site()
+    site.pages["/login"] = FORM.replace("/session", other.url)
+    with pytest.raises(scrapefit.CrawlError, match="does not name"):
+        crawl(login=LOGIN)
+    assert other.log == []
+
+
+def test_an_unset_variable_is_named(crawl):
+    with pytest.raises(scrapefit.JobError, match=r"\$\{NOT_SET\}"):
+        crawl(headers={"X-Key": "${NOT_SET}"})
+
+
+def test_a_bad_header_value_is_not_printed(crawl, monkeypatch):
+    monkeypatch.setenv("SECRET", "top\nsecret")
+    with pytest.raises(scrapefit.JobError, match="X-Key") as raised:
+        crawl(headers={"X-Key": "${SECRET}"})
+    assert "top" not in str(raised.value)
+
+
+def test_netrc_does_not_overwrite_authorization(site, crawl, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("machine 127.0.0.1 login a password b")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    site.pages["/"] = items(1)
+    crawl(headers={"Authorization": "Bearer ${SECRET}"})
+    assert site.log[-1].headers["Authorization"] == f"Bearer {SECRET}"
+
+
+def test_no_secret_goes_to_another_origin(site, new_site, crawl):
+    other = new_site()
+    other.pages["*"] = "<h1>T</h1>"
+    leaky = f"{other.url}/?k={quote(SECRET, safe='')}"
+    site.pages = {"/": links(leaky, "/moved", "/x?k=${SECRET}"), "/moved": redirect(leaky + "&b"), "/x": "<h1>T</h1>"}
+    assert crawl(headers={"X-Key": "${SECRET}", "Cookie": "c=${PIN}"}, **follow_job())["title"].tolist() == ["T"] * 3
+    assert len(other.targets()) == 2
+    assert not [asked for asked in other.log if "s3cr3t" in asked.target or {"X-Key", "Cookie"} & set(asked.headers)]
+    assert not [target for target in site.targets() if "s3cr3t" in target]
+
+
+def test_a_redirect_does_not_post_the_body_to_another_origin(site, new_site, crawl):
+    other = new_site()
+    site.pages = {
+        "/": redirect("/here", 307),
+        "/here": lambda asked: items(asked.form["k"]),
+        "/away": redirect(other.url, 307),
+    }
+    assert crawl(form={"k": "${SECRET}"})["n"].tolist() == ["${SECRET}"]
+    with pytest.raises(scrapefit.CrawlError, match="would post"):
+        crawl("/away", form={"k": "${SECRET}"})
+    assert other.log == []
+
+
+def test_echoes_are_masked_everywhere_and_a_resumed_crawl_still_has_its_links(site, crawl, tmp_path, monkeypatch):
+    def page(number):
+        def answer(asked):
+            assert (asked.query["key"], asked.query["pin"]) == (SECRET, "4711")
+            link = f"/2?key={quote(SECRET, safe='')}&pin=4711" if number == 1 else None
+            return json.dumps({"rows": [{"n": f"hello {SECRET}"}, {"n": f"page {number} room 4711"}], "next": link})
+
+        return answer
+
+    site.pages = {"/1": page(1), "/2": in_turn(Answer(status=403), page(2))}
+    job = {"url": "/1?key=${SECRET}&pin=${PIN}", "rows": "$.rows", "fields": {"n": "$.n"}, "next": "$.next"}
+    with pytest.raises(scrapefit.CrawlError, match=r"/2\?key=\$\{SECRET\}&pin=\$\{PIN\}"):
+        crawl(**job, out=tmp_path)
+    frame = crawl(**job, out=tmp_path)
+    assert [asked.path for asked in site.log if asked.query] == ["/1", "/2", "/2"]
+    assert frame["n"].tolist()[:2] == ["hello ${SECRET}", "page 1 room 4711"]
+    assert frame["_url"][0] == site.url + job["url"]
+    assert b"s3cr3t" not in everything_in(tmp_path)
+    monkeypatch.delenv("SECRET")
+    assert crawl(**job, out=tmp_path, options={"offline": True})["n"].equals(frame["n"])
+
+
+@responses.activate
+def test_a_redirect_never_leads_from_a_public_address_to_a_private_one(monkeypatch):
+    addresses = {"public.example": "93.184.216.34", "inner.example": "127.0.0.1"}
+    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *_, **__: [(0, 0, 0, "", (addresses[host], 0))])
+    responses.get("https://public.example/", status=302, headers={"Location": "http://inner.example/"})
+    inner = responses.get("http://inner.example/", body=items(1))
+    with pytest.raises(scrapefit.CrawlError, match="private"):
+        scrapefit.crawl({"url": "https://public.example/", "rows": "li", "http": {"robots": False}})
+    with pytest.raises(scrapefit.PageError, match="private"):
+        scrapefit.select("https://public.example/", "li")
+    assert inner.call_count == 0
+
+
+@responses.activate
+def test_links_may_lead_to_subdomains_and_named_hosts_only():
+    targets = ["https://img.shop.example/", "https://cdn.example/", "https://notshop.example/"]
+    responses.get("https://www.shop.example/", body=links(*targets))
+    pages = [responses.get(target, body="<h1>T</h1>") for target in targets]
+    http = {"robots": False, "hosts": "cdn.example"}
+    with pytest.warns(scrapefit.DataWarning, match="outside"):
+        scrapefit.crawl({"url": "https://www.shop.example/", "rows": "li", "http": http, **follow_job()})
+    assert [page.call_count for page in pages] == [1, 1, 0]

@@ -1,0 +1,115 @@
+import csv
+import datetime
+import io
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from xlsxwriter import Workbook
+
+import scrapefit
+from scrapefit.api.data import read_data
+
+CLEAN = "이름,price,day\n사과,1200.5,2024-02-03\n배,7,2024-02-27\n"
+EXPECTED = {
+    "이름": ["사과", "배"],
+    "price": [1200.5, 7],
+    "day": [pd.Timestamp("2024-02-03"), pd.Timestamp("2024-02-27")],
+}
+
+
+def read(content):
+    return read_data(content.encode() if isinstance(content, str) else content).frame.to_dict("list")
+
+
+def workbook():
+    file = io.BytesIO()
+    with Workbook(file, {"default_date_format": "dd.mm.yyyy"}) as book:
+        book.add_worksheet("About").write(0, 0, "Prices of fruit")
+        sheet = book.add_worksheet("Data")
+        sheet.write(0, 1, "A title")
+        sheet.write_row(2, 1, list(EXPECTED))
+        sheet.write_row(3, 1, ["사과", 1200.5, datetime.date(2024, 2, 3)])
+        sheet.write_row(5, 1, ["배", 7, datetime.date(2024, 2, 27)])
+    return file.getvalue()
+
+
+SAVED_AS = {
+    "clean": CLEAN,
+    "bom and crlf": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "cp949": CLEAN.encode("cp949"),
+    "excel unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "german": "이름;price;day\n사과;1.200,5;03.02.2024\n배;7;27.02.2024\n",
+    "sep hint": "sep=|\n" + CLEAN.replace(",", "|"),
+    "title": "Fruit, by price\nExported: today\n\n" + CLEAN,
+    "padded title": "Fruit,,\n,,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "spaces": CLEAN.replace(",", ", ").replace("1200.5", '"1,200.5"'),
+    "repeated header": CLEAN.replace("배", "이름,price,day\n배"),
+    "footnote": CLEAN + "\nSource: our own\n",
+    "html named xls": pd.DataFrame(EXPECTED).to_html(index=False),
+    "json lines": pd.read_csv(io.StringIO(CLEAN)).to_json(orient="records", lines=True),
+    "json": pd.read_csv(io.StringIO(CLEAN)).to_json(orient="records", indent=1),
+    "parquet": pd.DataFrame(EXPECTED).to_parquet(),
+    "xlsx": workbook(),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_file_as_people_save_it(form):
+    assert read(SAVED_AS[form]) == EXPECTED
+
+
+def test_two_header_levels_are_joined():
+    assert list(read("site,Rain,Rain\nsite,May,June\nx,1,2\n")) == ["site", "Rain May", "Rain June"]
+
+
+def test_a_blank_corner_or_a_blank_line_does_not_hide_the_header():
+    assert read(",n\n\nx,1\ny,2\n") == {"column_1": ["x", "y"], "n": [1, 2]}
+
+
+def test_one_column_with_decimal_commas():
+    assert read("price\n1,5\n2,25\n") == {"price": [1.5, 2.25]}
+
+
+def test_a_file_without_a_header_loses_no_row():
+    assert read("1,2\n3,4\n") == {"column_1": [1, 3], "column_2": [2, 4]}
+
+
+def test_a_last_row_with_only_its_first_value_is_kept():
+    assert read("name,n\nx,1\ny,\n")["name"] == ["x", "y"]
+
+
+def test_a_totals_row_is_marked():
+    assert read("name,n\nx,1\ny,2\nTotal,3\n")["_total"] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "line 4"),
+        ('a,b\n1,"2\n3,4\n', "line 2"),
+        ("", "empty"),
+        ('{"a": 1}\n{"a": 2}\n{"a": \n', "record 3"),
+        ('{"items": [{"a": 1}]}', r"rows: \$.items"),
+        ("<html><p>Please log in", "web page"),
+        (b"PK\x03\x04 broken", "workbook"),
+        (b"PAR1 broken", "Parquet"),
+    ],
+)
+def test_a_broken_file_names_the_cause(content, message):
+    with pytest.raises(scrapefit.DataError, match=message):
+        read(content)
+
+
+cells = st.text('ab ,;"\n\t가', max_size=6).map(lambda text: f"x{text}x")
+
+
+@given(st.lists(st.tuples(cells, cells, cells), min_size=1, max_size=6), st.sampled_from(",;\t"))
+def test_whatever_csv_writes_reads_back(rows, delimiter):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter).writerows([("one", "two", "three"), *rows])
+    assert list(zip(*read(file.getvalue()).values(), strict=True)) == rows
