@@ -63,9 +63,9 @@ def site_page(content):
     luck = random.Random(0)
     menu = "".join(f'<li class="menu"><a href="/section/{n}">{luck.choice(WORDS)}</a></li>' for n in range(200))
     return document(
-        f"<nav><ul>{menu}</ul></nav><main>{content}</main><script>/*{luck.randbytes(2800).hex()}*/</script>"
+        f"<nav><ul>{menu}</ul></nav><main>{content}</main><script>/*{luck.randbytes(3900).hex()}*/</script>"
     )
 
 
 def document(body):
-    return f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Bench</title></head><body>{body}</body></html>'
+    return f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Bench</title><body>{body}</body></html>'

@@ -79,5 +79,5 @@ def growth():
                 peak = whole_process(sys.executable, "-c", script, path)[1]
                 costs.append((medians(lambda: scrapefit.read_table(page), seconds=0)[0], peak))
             (_, floor), (small, small_peak), (large, large_peak) = costs
-            note = f"{large / small:.1f}x the time and {(large_peak - floor) / (small_peak - floor):.1f}x the memory of 20,000"
+            note = f"{large / small:.1f}x the time, {(large_peak - floor) / (small_peak - floor):.1f}x the memory"
             report(f"read_table 200,000 x 10{', messy' * messy}", large, note=f"{note} ({large_peak:,.0f} MB)")

@@ -12,12 +12,12 @@ import scrapefit
 pytest.importorskip("playwright")
 pytestmark = pytest.mark.usefixtures("chromium")
 
-LOADER = """<ul></ul><img src="/picture.png"><style>li { height: 900px; font-family: f }
+LOADER = """<ul id=list></ul><img src="/picture.png"><style>li { height: 900px; font-family: f }
 @font-face { font-family: f; src: url(/font.woff) }</style><script>
 let page = 0;
 async function more() {
   const rows = await (await fetch('/api?page=' + page++)).json();
-  for (const n of rows) document.querySelector('ul').insertAdjacentHTML('beforeend', `<li><a href="/item/${n}">${n}</a>`);
+  for (const n of rows) list.insertAdjacentHTML('beforeend', `<li><a href="/item/${n}">${n}</a>`);
   if (page == 3) document.querySelector('button')?.remove();
 }
 more();

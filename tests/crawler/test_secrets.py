@@ -13,7 +13,8 @@ import scrapefit
 
 SECRET = "s3cr3t/+&=value"
 FORM = """<form action="/search"><input name=q></form>
-<form method=post action="/session"><input type=hidden name=csrf value=t0k><input name=user><input type=password name=pw>"""
+<form method=post action="/session"><input type=hidden name=csrf value=t0k>
+<input name=user><input type=password name=pw>"""
 LOGIN = {"url": "/login", "form": {"user": "me", "pw": "${SECRET}"}}
 
 

@@ -118,8 +118,8 @@ trees = st.recursive(
     ),
     max_leaves=25,
 )
-CONDITIONS = """.a .b :first-child :last-child :only-child :nth-child(2n+1) :nth-last-of-type(2) :empty :not(.a) :has(>b)
-:has(+p) :is(p,.b) :contains(x) [class^=a] :not(:empty)"""
+CONDITIONS = """.a .b :first-child :last-child :only-child :nth-child(2n+1) :nth-last-of-type(2) :empty :not(.a)
+:has(>b) :has(+p) :is(p,.b) :contains(x) [class^=a] :not(:empty)"""
 compounds = st.builds(
     lambda tag, conditions: tag + "".join(conditions),
     TAGS | st.just("*"),

@@ -14,19 +14,20 @@ from scrapefit.extract.cues import MISSING_WORDS
 from scrapefit.extract.rows import Column
 
 TEXT = pa.large_string()
+_TEXT_TYPES = (TEXT, pa.string(), pa.string_view(), pa.null())
 _TEXT_DTYPE = pd.StringDtype("pyarrow", na_value=np.nan)
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 
 
 def to_arrow(column: Column) -> Any:
-    """One Arrow array. JSON and spreadsheet values keep their own type where the whole column shares it."""
+    """One Arrow array, with nulls for blanks. JSON and spreadsheet values keep a type that they all share."""
     if isinstance(column, pa.ChunkedArray):
         column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
     if isinstance(column, pa.Array):
-        return column.cast(TEXT) if column.type in (pa.string(), pa.null(), pa.string_view()) else column
+        return _blanks_to_null(column.cast(TEXT)) if column.type in _TEXT_TYPES else column
     try:
-        return pa.array(column, TEXT)
-    except (pa.ArrowException, UnicodeError):
+        return pa.array([None if value == "" else value for value in column] if "" in column else column, TEXT)
+    except (pa.ArrowException, ValueError):
         return _from_mixed(column)
 
 
@@ -55,7 +56,7 @@ def as_text(array: Any) -> Any:
     return array if array.type == TEXT else pa.array([_text(value) for value in array.to_pylist()], TEXT)
 
 
-def blanks_to_null(texts: Any) -> Any:
+def _blanks_to_null(texts: Any) -> Any:
     return pc.if_else(pc.equal(texts, ""), None, texts) if pc.min(pc.binary_length(texts)).as_py() == 0 else texts
 
 
@@ -90,7 +91,7 @@ def _from_mixed(values: Sequence[Any]) -> Any:
 
 
 def _text(value: Any) -> str | None:
-    if value is None or value != value:
+    if value is None or value != value or value == "":
         return None
     if isinstance(value, bool | dict | list):
         return json.dumps(value, ensure_ascii=False, default=str)

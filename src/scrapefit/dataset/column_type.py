@@ -1,12 +1,11 @@
 """How one column is typed. It is decided once, stored with the dataset and the model, and replayed on new rows."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from scrapefit.job.rules import Kind
 
 
-@dataclass(frozen=True, slots=True)
-class ColumnType:
+class ColumnType(NamedTuple):
     kind: Kind = "text"
     declared: bool = False  # by the user, not inferred
     language: str | None = None

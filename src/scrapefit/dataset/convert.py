@@ -1,6 +1,5 @@
 """A column's values, converted by a type that is already decided."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scrapefit.dataset.arrays import TEXT, as_text, blanks_to_null
+from scrapefit.dataset.arrays import TEXT, as_text
 from scrapefit.dataset.column_type import ColumnType
 from scrapefit.dataset.dates import read_dates, read_stamp
 from scrapefit.dataset.numbers import are_whole, fitting_figures, own_decimal, read_numbers
@@ -30,7 +29,7 @@ def says_nothing(shapes: Shapes) -> list[bool]:
 
 def convert(array: Any, kind: ColumnType, shapes: Shapes | None = None) -> Converted:
     if kind.kind in ("text", "category"):
-        texts = blanks_to_null(as_text(array))
+        texts = as_text(array)
         return Converted(texts if kind.kind == "text" else pc.dictionary_encode(texts))
     if already := _already_typed(array, kind):
         return already
@@ -45,7 +44,7 @@ def replay(array: Any, kind: ColumnType) -> Converted:
     if kind.kind not in ("number", "integer") or array.type != TEXT or not len(array):
         return convert(array, kind)
     shapes = Shapes(array)
-    return convert(array, replace(kind, kind="number", decimal=own_decimal(shapes, kind) or kind.decimal), shapes)
+    return convert(array, kind._replace(kind="number", decimal=own_decimal(shapes, kind) or kind.decimal), shapes)
 
 
 def _already_typed(array: Any, kind: ColumnType) -> Converted | None:

@@ -1,7 +1,7 @@
 """A typed frame, with its schema and whatever its reader should be told."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scrapefit.dataset.arrays import TEXT, as_text, blanks_to_null, from_series, to_arrow, to_pandas
+from scrapefit.dataset.arrays import TEXT, as_text, from_series, to_arrow, to_pandas
 from scrapefit.dataset.column_type import ColumnType
 from scrapefit.dataset.convert import convert
 from scrapefit.dataset.infer import Decision, decide
@@ -112,7 +112,7 @@ def _typed(
     notes: list[str] = []
     for name, raw in flat.items():
         if name not in decisions:
-            typed[name] = columns[name] if raw.type != TEXT or name in lists else blanks_to_null(raw)
+            typed[name] = columns[name]
             if kind := _native(raw):
                 types[name] = kind
             continue
@@ -136,7 +136,7 @@ def _checked(name: str, decision: Decision, notes: list[str]) -> ColumnType:
         raise DataError(f"Cannot read {name!r} as dates: {decision.doubt}.")
     if decision.doubt:
         notes.append(f"{name!r} stays text: {decision.doubt}.")
-    return decision.kind if decision.kind.kind != "text" else replace(ColumnType(), declared=decision.kind.declared)
+    return decision.kind if decision.kind.kind != "text" else ColumnType(declared=decision.kind.declared)
 
 
 def _stray_note(name: str, kind: ColumnType, raw: Any, values: Any, strays: Any) -> str:

@@ -1,8 +1,9 @@
 """Deciding each column's type: from its own values, then its neighbours, then the page's language."""
 
+import heapq
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,9 @@ from scrapefit.extract.cues import MISSING_WORDS
 from scrapefit.job.rules import TypeRule
 
 NEARLY_ALL = 0.85
-_SAMPLE = 64
+_SAMPLE = 24
+_SPREAD = np.arange(_SAMPLE) * 0.6180339887 % 1  # even, yet out of step with any pattern in the rows
+_MOST_SHAPES = 5000  # numbers and dates come in few shapes, however many there are
 _STARTS_WITH_A_FIGURE = re.compile(r"\D{0,30}\d")
 
 
@@ -56,7 +59,7 @@ def why_not_numbers(series: pd.Series) -> str | None:
     if texts.type != TEXT or not _may_hold_figures(texts):
         return None
     shapes, kind = Shapes(texts), ColumnType("number")
-    kind = replace(kind, decimal=own_decimal(shapes, kind) or ".")
+    kind = kind._replace(decimal=own_decimal(shapes, kind) or ".")
     figures, said = figures_of(shapes, kind), _said(shapes)
     if 2 * cell_count(shapes, figures) <= said or any(figure and figure.is_code for figure in figures):
         return None
@@ -80,26 +83,29 @@ def _first_look(texts: Any, rule: TypeRule | None, language: str | None) -> Deci
         return Decision(kind)
     shapes = Shapes(texts)
     enough = max(NEARLY_ALL * _said(shapes), 1)
+    if not declared and sum(heapq.nlargest(_MOST_SHAPES, shapes.counts)) < enough:
+        return Decision(kind)
     if declared != "date":
         mark = own_decimal(shapes, kind)
-        figures = figures_of(shapes, replace(kind, decimal=mark or "."))
+        figures = figures_of(shapes, kind._replace(decimal=mark or "."))
         if declared or (cell_count(shapes, figures) >= enough and not _are_dates(shapes, language, enough)):
             is_code = not declared and any(figure and figure.is_code for figure in figures)
-            return Decision(kind if is_code else replace(kind, kind=declared or "number"), shapes, own_mark=mark)
+            return Decision(kind if is_code else kind._replace(kind=declared or "number"), shapes, own_mark=mark)
     fits = _date_fits(shapes, language, 1 if declared else enough)
     best = max(fits.values(), default=0)
     if not declared and best < enough:
         return Decision(kind)
     orders = () if fits.get(None, 0) == best else tuple(order for order in ORDERS if fits.get(order) == best)
-    return Decision(replace(kind, kind="date"), shapes, orders=orders)
+    return Decision(kind._replace(kind="date"), shapes, orders=orders)
 
 
 def _may_hold_figures(texts: Any) -> bool:
     """A quick look at a spread of cells, which spares a column of words the full treatment."""
-    sample = texts if len(texts) <= _SAMPLE else texts.take(np.random.default_rng(0).integers(0, len(texts), _SAMPLE))
-    said = [text for text in sample.to_pylist() if text and text.strip().lower() not in MISSING_WORDS]
-    figures = sum(len(text) < 80 and bool(_STARTS_WITH_A_FIGURE.match(text)) for text in said)
-    return 2 * figures > len(said) or (len(said) < 16 and len(texts) > _SAMPLE)
+    is_short = len(texts) <= 4 * _SAMPLE
+    sample = texts.to_pylist() if is_short else texts.take((_SPREAD * len(texts)).astype(np.int64)).to_pylist()
+    said = [text for text in sample if text and text.strip().lower() not in MISSING_WORDS]
+    figures = len([text for text in said if _STARTS_WITH_A_FIGURE.match(text)])
+    return 2 * figures > len(said) if is_short else 4 * figures > len(said) or len(said) < _SAMPLE // 2
 
 
 def _said(shapes: Shapes) -> int:
@@ -129,7 +135,7 @@ def _agreed(opinions: Iterable[str | None]) -> str | None:
 
 
 def _settle_number(decision: Decision, decimal: str) -> None:
-    kind = decision.kind = replace(decision.kind, decimal=decimal)
+    kind = decision.kind = decision.kind._replace(decimal=decimal)
     if (shapes := decision.shapes) is None:
         return
     decision.kind, doubt = fit_numbers(shapes, kind)
@@ -144,8 +150,8 @@ def _settle_date(decision: Decision, stated: str | None, hints: list[str | None]
     own = decision.orders[0] if len(decision.orders) == 1 else None
     order = next((order for order in (stated, own, *hints) if order in decision.orders), None)
     if order:
-        decision.kind = replace(decision.kind, order=order)
+        decision.kind = decision.kind._replace(order=order)
         return
     advice = "set `locale` (en-GB, en-US, de, ko), or a `format` under `types`"
-    decision.kind = replace(decision.kind, kind="text")
+    decision.kind = decision.kind._replace(kind="text")
     decision.doubt = f"nothing says whether the day or the month comes first; {advice}"

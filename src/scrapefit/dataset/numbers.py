@@ -1,7 +1,7 @@
 """A column of shapes, read as numbers."""
 
 from collections import Counter
-from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -24,31 +24,31 @@ def figures_of(shapes: Shapes, kind: ColumnType, *, lenient: bool = False) -> Fi
 
 
 def cell_count(shapes: Shapes, by_shape: list[Any]) -> int:
-    return sum(count for count, found in zip(shapes.counts, by_shape, strict=True) if found)
+    return sum(compress(shapes.counts, by_shape))
 
 
 def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
     """The decimal mark under which more of the column's cells are numbers, if there is one."""
-    if not any("," in shape or "." in shape for shape in shapes.distinct):
+    if {",", "."}.isdisjoint("".join(shapes.distinct)):
         return None
     dot, comma = (
-        cell_count(shapes, figures_of(shapes, replace(kind, decimal=mark), lenient=kind.declared)) for mark in ".,"
+        cell_count(shapes, figures_of(shapes, kind._replace(decimal=mark), lenient=kind.declared)) for mark in ".,"
     )
     return None if dot == comma else "." if dot > comma else ","
 
 
 def fit_numbers(shapes: Shapes, kind: ColumnType) -> tuple[ColumnType, str | None]:
     """The column's currency and unit, and the cause if its numbers cannot be compared with each other."""
-    found = [
-        pair for pair in zip(figures_of(shapes, kind, lenient=kind.declared), shapes.counts, strict=True) if pair[0]
-    ]
-    counted = [(figure, count) for figure, count in found if figure]
+    figures = figures_of(shapes, kind, lenient=kind.declared)
+    counted = [(figure, count) for figure, count in zip(figures, shapes.counts, strict=True) if figure]
+    if not any(figure.currency or figure.unit or figure.implies_man for figure, _ in counted):
+        return kind, None
     currencies: Counter[str] = Counter()
     for figure, count in counted:
         currencies[figure.currency] += count
     del currencies[""]
     scaled = bool(currencies) or any(figure.unit == "k" for figure, _ in counted)
-    kind = replace(kind, scale_letters=scaled, in_man=any(figure.implies_man for figure, _ in counted))
+    kind = kind._replace(scale_letters=scaled, in_man=any(figure.implies_man for figure, _ in counted))
     units: Counter[str] = Counter()
     for figure, count in counted:
         unit = _unscaled(figure, kind).unit
@@ -56,7 +56,7 @@ def fit_numbers(shapes: Shapes, kind: ColumnType) -> tuple[ColumnType, str | Non
     bare = units.pop("", 0)
     # A suffix on a few cells, as in `12a`, is not the column's unit.
     shared = [unit for unit, _ in units.most_common(2) if units.total() >= bare or unit in _LOOSE_UNITS]
-    kind = replace(kind, currency=max(currencies, key=currencies.__getitem__, default=""), unit="".join(shared[:1]))
+    kind = kind._replace(currency=max(currencies, key=currencies.__getitem__, default=""), unit="".join(shared[:1]))
     for noun, names in (("currencies", list(currencies)), ("units", shared)):
         if len(names) > 1:
             return kind, f"it mixes {noun} ({' and '.join(name.replace('m9', 'm²') for name in names[:2])})"
@@ -94,6 +94,8 @@ def are_whole(figures: Figures) -> bool:
 
 
 def _fitted(figure: Figure, kind: ColumnType) -> Figure | None:
+    if not (figure.currency or figure.unit or kind.in_man):
+        return figure
     figure = _unscaled(figure, kind)
     if figure.currency not in ("", kind.currency) or (figure.unit and not _same_unit(figure.unit, kind.unit)):
         return None

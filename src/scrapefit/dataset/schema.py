@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from scrapefit.errors import DataError, DataWarning
 from scrapefit.job.expression import columns_in
 
 FORMAT_VERSION = 1
-_DEFAULTS = asdict(ColumnType())
+_DEFAULTS = ColumnType()._asdict()
 
 
 @dataclass(frozen=True)

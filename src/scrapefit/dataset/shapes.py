@@ -16,6 +16,7 @@ Weights = tuple[tuple[int, int], ...]  # (position of a digit in the shape, what
 Mask = NDArray[np.bool_]
 
 _ZERO, _NINE = ord("0"), ord("9")
+_NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
 _BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
 
 
@@ -29,20 +30,20 @@ class Shapes:
     def __init__(self, texts: Any) -> None:
         """`texts` is an Arrow array of large strings."""
         self.texts = texts
-        filled = texts.fill_null("") if texts.null_count else texts
-        _, offset_buffer, data_buffer = filled.buffers()
-        offsets = np.frombuffer(offset_buffer, np.int64)[filled.offset : filled.offset + len(filled) + 1]
+        validity, offset_buffer, data_buffer = texts.buffers()
+        offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
         self._starts = offsets[:-1]
-        self._bytes = np.append(np.frombuffer(data_buffer, np.uint8, offsets[-1]), np.uint8(0))
+        self._bytes = np.frombuffer(data_buffer, np.uint8, offsets[-1]) if offsets[-1] else np.zeros(1, np.uint8)
         is_digit = self._bytes - _ZERO < 10
-        follows_digit = np.empty_like(is_digit)
-        follows_digit[1:] = is_digit[:-1]
+        follows_digit = np.empty(len(is_digit) + 1, bool)
+        follows_digit[1:] = is_digit
         follows_digit[offsets] = False
-        blanked = np.where(is_digit & (follows_digit | (self._bytes != _ZERO)), np.uint8(_NINE), self._bytes)
-        shaped = pa.LargeStringArray.from_buffers(len(filled), pa.py_buffer(offsets), pa.py_buffer(blanked))
-        encoded = pc.dictionary_encode(shaped)
-        self.distinct: list[str] = encoded.dictionary.to_pylist()
-        self._shape_of: NDArray[np.int32] = np.frombuffer(encoded.indices.buffers()[1], np.int32, len(filled))
+        blanked = np.where(is_digit & (follows_digit[:-1] | (self._bytes != _ZERO)), np.uint8(_NINE), self._bytes)
+        buffers = [validity, offset_buffer, pa.py_buffer(blanked)]
+        shaped = pa.Array.from_buffers(texts.type, len(texts), buffers, offset=texts.offset)
+        encoded = pc.call_function("dictionary_encode", [shaped], _NULL_IS_A_SHAPE)
+        self.distinct: list[str] = [shape or "" for shape in encoded.dictionary.to_pylist()]
+        self._shape_of: NDArray[np.int32] = np.frombuffer(encoded.buffers()[1], np.int32, len(texts))
         self.counts: list[int] = np.bincount(self._shape_of).tolist()
 
     def spread(self, by_shape: Sequence[Any]) -> NDArray[Any]:
@@ -52,11 +53,11 @@ class Shapes:
     def sum(self, by_shape: Sequence[Weights]) -> NDArray[np.int64]:
         """For each cell, the sum of its digits times their weights."""
         most = max(map(len, by_shape), default=0)
-        table = np.array([[*weights, *[(0, 0)] * (most - len(weights))] for weights in by_shape], np.int64)
+        table = np.array([(*weights, *((0, 0),) * (most - len(weights))) for weights in by_shape], np.int64)
         total = np.zeros(len(self._starts), np.int64)
         for start in range(0, len(total) if most else 0, _BLOCK):
             block = slice(start, start + _BLOCK)
             positions, weights = (table[:, :, part].take(self._shape_of[block], axis=0) for part in (0, 1))
             positions += self._starts[block, None]
-            total[block] = np.einsum("ij,ij->i", self._bytes.take(positions) & 15, weights)
+            total[block] = np.einsum("ij,ij->i", self._bytes.take(positions, mode="clip") & 15, weights)
         return total

@@ -122,6 +122,10 @@ class Reading:
         return rows
 
     def _field(self, rule: FieldRule) -> list[Any]:
+        if not (rule.regex or rule.all or is_json_path(rule.css)):
+            return [
+                value or rule.default for value in self._row_page.first_values(self._nodes, parse_selector(rule.css))
+            ]
         found = self._json_matches(rule) if is_json_path(rule.css) else self._element_matches(rule)
         if rule.regex:
             pattern = re.compile(rule.regex)
@@ -133,10 +137,7 @@ class Reading:
 
     def _element_matches(self, rule: FieldRule) -> list[list[Any]]:
         page, selector = self._row_page, parse_selector(rule.css)
-        by_row = page.select_each(self._nodes, selector, every=rule.all)
-        if rule.all or rule.regex:
-            return [[page.value(node, selector) for node in matches] for matches in by_row]
-        return [[page.value(matches[0], selector)] if matches else [] for matches in by_row]
+        return [[page.value(node, selector) for node in found] for found in page.select_each(self._nodes, selector)]
 
     def _json_matches(self, rule: FieldRule) -> list[list[Any]]:
         find = parse_json_path(rule.css)

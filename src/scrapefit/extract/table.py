@@ -1,6 +1,6 @@
 """Tables, read as a person reads them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from scrapefit.errors import PageError
@@ -59,8 +59,9 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
     if not grid.width:
         return Rows({}, 0), []
     first = grid.column(0)
+    lone = [row for row, text in enumerate(grid.column(1)) if not text or text == first[row]] if grid.width > 1 else []
     blank = {row for row, text in enumerate(first) if not text and not any(grid.row_texts(row))}
-    banners = {} if grid.is_plain else dict(_banners(grid, blank))
+    banners = dict(_banners(grid, (row for row in lone if row not in blank)))
     filled = [row for row in range(len(first)) if row not in blank and row not in banners]
     header = header_rows(grid, filled) if header_count is None else filled[:header_count]
     kept = filled[len(header) :]
@@ -89,14 +90,14 @@ def _repeats_header(grid: Grid, row: int, header_texts: list[list[str]]) -> bool
     return grid.row_texts(row) in header_texts and (grid.width > 1 or all(grid.headings(row)))
 
 
-def _banners(grid: Grid, blank: set[int]) -> Iterator[tuple[int, str]]:
+def _banners(grid: Grid, candidates: Iterable[int]) -> Iterator[tuple[int, str]]:
     """Rows that hold one cell, stretched across the table or set as a heading."""
-    for row in range(len(grid.rows)) if grid.width > 1 else ():
-        slots = grid.row_slots(row)
-        if row in blank or slots[-1] not in (slots[0], None) or set(slots) - {slots[0], None}:
-            continue
-        if slots[1] is not None or grid.headings(row)[0]:
-            yield row, grid.row_texts(row)[0]
+    for row in candidates:
+        texts = grid.row_texts(row)
+        if set(texts) <= {texts[0], ""}:
+            slots = grid.row_slots(row)
+            if set(slots) <= {slots[0], None} and (slots[1] is not None or grid.headings(row)[0]):
+                yield row, texts[0]
 
 
 def _sections(banners: dict[int, str], kept: list[int], header_end: int) -> list[str | None]:

@@ -13,6 +13,8 @@ class Engine(Protocol):
     def select(self, css: str, scope: Node | None = None) -> list[Node]:
         """The matches under `scope`, or in the whole document, in document order."""
 
+    def first_in_each(self, css: str, scopes: Iterable[Node]) -> list[Node | None]: ...
+
     def mark(self, nodes: Iterable[Node], attribute: str) -> None: ...
 
     def unmark(self, nodes: Iterable[Node], attribute: str) -> None: ...
@@ -24,6 +26,9 @@ class TurboEngine:
 
     def select(self, css: str, scope: Node | None = None) -> list[Node]:
         return (self._tree if scope is None else scope).select(css)
+
+    def first_in_each(self, css: str, scopes: Iterable[Node]) -> list[Node | None]:
+        return [scope.select_one(css) for scope in scopes]
 
     def mark(self, nodes: Iterable[Node], attribute: str) -> None:
         for node in nodes:

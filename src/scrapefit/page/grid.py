@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, compress, pairwise
+from itertools import chain, compress
 from typing import NamedTuple
 
 from scrapefit.errors import PageError
 from scrapefit.page.engine import Node
 from scrapefit.page.page import Page
-from scrapefit.page.text import takes_no_room
+from scrapefit.page.text import takes_no_room, tidy_all
 
-MAX_MADE_CELLS = 2_000_000  # cells that spans and padding add to those written
+MAX_MADE_CELLS = 4_000_000  # cells that spans and padding add to those written
+_GROUPS = ("thead", "tbody", "tfoot")
+_MAYBE_HIDDEN_PARTS = ":is([hidden], [style]):is(thead, tbody, tfoot, tr, td, th, col)"
 _MAX_COLSPAN = 1000
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(bold|[6-9]00)", re.IGNORECASE)
@@ -27,38 +29,35 @@ class Look(NamedTuple):
 
 
 class Grid:
-    """`slots` and `texts` run row by row. A spanning cell stands in every slot that it covers."""
+    """`texts` runs row by row. A spanning cell stands in every slot that it covers."""
 
     def __init__(self, page: Page, table: Node) -> None:
         self._page = page
-        self.rows: list[Node] = []
-        self.head = 0  # the number of rows in thead
-        self.foot = 0
-        groups = []
-        for group in _row_groups(table):
-            rows, cells, bounds = _shown_cells(page, group)
-            self.rows += rows
-            self.head += len(rows) * (group.tag == "thead" and self.head == len(self.rows) - len(rows))
-            self.foot += len(rows) * (group.tag == "tfoot")
-            groups.append((cells, bounds))
-        written = list(chain.from_iterable(cells for cells, _ in groups))
-        texts = page.reader.cell_texts(written)
+        hidden = page.reader.hidden
+        written = [node for node in table.children if isinstance(node, Node) and node.tag in _GROUPS] or [table]
+        groups = _in_shown_order(written)
+        rows = [[row for row in group.select(":scope > tr") if row not in hidden] for group in groups]
+        self.rows = list(chain.from_iterable(rows))
+        self.head = len(rows[0]) if groups and groups[0].tag == "thead" else 0
+        self.foot = sum(len(found) for group, found in zip(groups, rows, strict=True) if group.tag == "tfoot")
+        self._slots: Slots | None = None
         spans = _spans(table)
-        lengths = {end - start for _, bounds in groups for start, end in pairwise(bounds)}
-        self.is_plain = len(lengths) <= 1 and not spans
-        self.slots: Slots = list(written)
-        self.width, self.texts = max(lengths, default=0), texts
-        if not self.is_plain:
-            self.width, self.slots = _laid_out(groups, spans)
-            text_of = dict(zip([None, *written], ["", *texts], strict=True))
-            self.texts = [text_of[cell] for cell in self.slots]
-        self._drop_unseen(table)
+        has_hidden_parts = any(node in hidden for node in table.select(_MAYBE_HIDDEN_PARTS)) if hidden else False
+        if spans or has_hidden_parts or groups != written or page.is_xml:
+            self._lay_out([[_cells(row, hidden) for row in found] for found in rows], spans)
+            if has_hidden_parts:
+                self._drop_unseen(table, self._slots or [])
+        else:
+            self._read_plain(table)
 
     def row_texts(self, row: int) -> list[str]:
         return self.texts[row * self.width : (row + 1) * self.width]
 
     def row_slots(self, row: int) -> Slots:
-        return self.slots[row * self.width : (row + 1) * self.width]
+        if self._slots is None:
+            cells = _cells(self.rows[row], set())
+            return [*cells, *[None] * (self.width - len(cells))]
+        return self._slots[row * self.width : (row + 1) * self.width]
 
     def column(self, column: int) -> list[str]:
         return self.texts[column :: self.width]
@@ -76,49 +75,47 @@ class Grid:
         all_strong = strong is not None and 2 * len(self._page.text(strong)) >= len(self._page.text(cell))
         return Look(cell.tag == "th", all_strong or bool(_BOLD_STYLE.search(style)), style.strip())
 
-    def _drop_unseen(self, table: Node) -> None:
+    def _read_plain(self, table: Node) -> None:
+        """The engine reads a table without spans in one call; only rows with markup that matters are read again."""
+        reader = self._page.reader
+        try:
+            lines = table.rows()
+        except ValueError:
+            raise _too_large() from None
+        self.width = len(lines[0]) if lines else 0
+        for at in reader.needing_a_walk(self.rows):
+            cells = _cells(self.rows[at], set())
+            lines[at][: len(cells)] = reader.raw_texts(cells)
+        self.texts = tidy_all(chain.from_iterable(lines)) if self.width else []
+
+    def _lay_out(self, groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> None:
+        self.width, self._slots = _laid_out(groups, spans)
+        cells = [cell for group in groups for line in group for cell in line]
+        text_of = dict(zip([None, *cells], tidy_all(["", *self._page.reader.raw_texts(cells)]), strict=True))
+        self.texts = [text_of[cell] for cell in self._slots]
+
+    def _drop_unseen(self, table: Node, slots: Slots) -> None:
         """Blank the invisible cells, and drop the columns that show nothing by design."""
         hidden = self._page.reader.hidden
-        if not hidden:
-            return
-        unseen = [cell in hidden for cell in self.slots]
+        unseen = [cell in hidden for cell in slots]
         for at in compress(range(len(unseen)), unseen):
             self.texts[at] = ""
         collapsed = set(_collapsed_columns(table, hidden))
         kept = [at not in collapsed and not all(unseen[at :: self.width]) for at in range(self.width)]
-        if not all(kept):
-            mask = kept * len(self.rows)
-            self.slots, self.texts = list(compress(self.slots, mask)), list(compress(self.texts, mask))
-            self.width = sum(kept)
+        mask = kept * len(self.rows)
+        self._slots, self.texts, self.width = list(compress(slots, mask)), list(compress(self.texts, mask)), sum(kept)
 
 
-def _row_groups(table: Node) -> list[Node]:
-    """In the order shown: the first thead on top, and tfoot last wherever it is written."""
-    groups = [node for node in table.children if isinstance(node, Node) and node.tag in ("thead", "tbody", "tfoot")]
+def _in_shown_order(groups: list[Node]) -> list[Node]:
+    """The first thead on top, and tfoot last wherever it is written."""
     head = next((group for group in groups if group.tag == "thead"), None)
-    shown = [group for group in groups if not takes_no_room(group)] if groups else [table]
+    shown = (group for group in groups if group.tag == "table" or not takes_no_room(group))
     return sorted(shown, key=lambda group: (group != head, group.tag == "tfoot"))
 
 
-def _shown_cells(page: Page, group: Node) -> tuple[list[Node], list[Node], list[int]]:
-    """A row group's rows, their cells in one list, and where each row starts and ends in it."""
-    rows = group.select(":scope > tr")
-    cells = group.select(":is(td, th):is(:scope > tr > *)")
-    if hidden := page.reader.hidden:
-        rows = [row for row in rows if row not in hidden]
-        shown = set(rows)
-        cells = [cell for cell in cells if cell.parent in shown and not (cell in hidden and takes_no_room(cell))]
-    bounds, width = [0], 0
-    for row in rows:
-        start = bounds[-1]
-        end = min(start + width, len(cells))  # most rows are as long as the one before
-        while end > start and cells[end - 1].parent != row:
-            end -= 1
-        while end < len(cells) and cells[end].parent == row:
-            end += 1
-        bounds.append(end)
-        width = end - start
-    return rows, cells, bounds
+def _cells(row: Node, hidden: set[Node]) -> list[Node]:
+    cells = row.select(":is(td, th):is(:scope > *)")
+    return cells if hidden.isdisjoint(cells) else [cell for cell in cells if not takes_no_room(cell)]
 
 
 def _span(node: Node, name: str) -> int:
@@ -144,58 +141,58 @@ def _collapsed_columns(table: Node, hidden: set[Node]) -> Iterator[int]:
         at += span
 
 
-def _laid_out(groups: list[tuple[list[Node], list[int]]], spans: dict[Node, tuple[int, int]]) -> tuple[int, Slots]:
-    written = [[cells[start:end] for start, end in pairwise(bounds)] for cells, bounds in groups]
-    sizes = dict(_clipped(written, spans))
-    _check_size(sum(columns * rows - 1 for columns, rows in sizes.values()))
+def _laid_out(groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> tuple[int, Slots]:
+    sizes = dict(_clipped(groups, spans))
+    made = sum(columns * rows - 1 for columns, rows in sizes.values())
     lines: list[Slots] = []
     starts: set[int] = set()
-    for group in written:
+    for group in groups:
         top = len(lines)
         lines += ([] for _ in group)
         for at, cells in enumerate(group, top):
             line, column = lines[at], 0
+            if None not in line and sizes.keys().isdisjoint(cells):
+                starts.update(range(len(line), len(line) + len(cells)))
+                line += cells
+                continue
             for cell in cells:
                 while column < len(line) and line[column] is not None:
                     column += 1
                 starts.add(column)
-                if cell not in sizes:
-                    line[column : column + 1] = [cell]
-                    column += 1
-                    continue
-                columns, rows = sizes[cell]
-                _check_size(column * rows - sum(map(len, lines[at : at + rows])))
+                columns, rows = sizes.get(cell, (1, 1))
                 for covered in lines[at : at + rows]:
-                    covered += [None] * (column - len(covered))
+                    if (gap := column - len(covered)) > 0:
+                        made += gap
+                        covered += [None] * gap
+                    if made > MAX_MADE_CELLS:
+                        raise _too_large()
                     covered[column : column + columns] = [cell] * columns
                 column += columns
     # A column in which no cell starts has no width on the screen.
-    columns_shown = sorted(starts)
-    _check_size(len(columns_shown) * len(lines) - sum(len(cells) for cells, _ in groups))
-    return len(starts), [line[at] if at < len(line) else None for line in lines for at in columns_shown]
+    shown = sorted(starts)
+    if len(shown) * len(lines) - sum(len(cells) for group in groups for cells in group) > MAX_MADE_CELLS:
+        raise _too_large()
+    return len(shown), [line[at] if at < len(line) else None for line in lines for at in shown]
 
 
 def _clipped(
-    written: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]
+    groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]
 ) -> Iterator[tuple[Node, tuple[int, int]]]:
-    """Spans end with their row group, and a lone `colspan=100` is no wider than the other rows need."""
+    """Spans end with their row group, and a spacer's `colspan=100` is no wider than a cell could start."""
+    spanning = [
+        (cells, len(group) - at, [cell for cell in cells if cell in spans])
+        for group in groups
+        for at, cells in enumerate(group)
+    ]
     widest = max(
-        (
-            sum(spans[cell][0] if cell in spans else 1 for cell in cells[:-1]) + 1
-            for group in written
-            for cells in group
-        ),
-        default=1,
+        (len(cells) + sum(spans[c][0] - 1 for c in wide if c != cells[-1]) for cells, _, wide in spanning), default=1
     )
-    tall = any(rows != 1 for _, rows in spans.values())
-    for group in written:
-        for at, cells in enumerate(group):
-            for cell in filter(spans.__contains__, cells):
-                columns, rows = spans[cell]
-                left = len(group) - at
-                yield cell, (min(columns, widest * 4 if tall else widest), min(rows or left, left))
+    for cells, rows_left, wide in spanning:
+        for cell in wide:
+            columns, rows = spans[cell]
+            is_spacer = rows == 1 and len(cells) == 1 and columns > 4 * widest
+            yield cell, (4 * widest if is_spacer else columns, min(rows or rows_left, rows_left))
 
 
-def _check_size(made_cells: int) -> None:
-    if made_cells > MAX_MADE_CELLS:
-        raise PageError(f"the table's spans and ragged rows would add more than {MAX_MADE_CELLS:,} cells, the limit")
+def _too_large() -> PageError:
+    return PageError(f"the table's spans and ragged rows would add more than {MAX_MADE_CELLS:,} cells, the limit")

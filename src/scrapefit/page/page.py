@@ -11,7 +11,7 @@ from scrapefit.errors import UsageError
 from scrapefit.page.engine import Engine, EngineName, Node, TurboEngine
 from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload
-from scrapefit.page.relative import matches_by_row
+from scrapefit.page.relative import first_by_row, matches_by_row
 from scrapefit.page.selector import Mark, Selector, parse_selector
 from scrapefit.page.text import TextReader, own_text
 
@@ -48,12 +48,22 @@ class Page:
     def select(self, selector: Selector | str) -> list[Node]:
         return self.select_each(None, parse_selector(selector) if isinstance(selector, str) else selector)[0]
 
-    def select_each(self, rows: Sequence[Node] | None, selector: Selector, *, every: bool = True) -> list[list[Node]]:
+    def select_each(self, rows: Sequence[Node] | None, selector: Selector) -> list[list[Node]]:
         """The matches for each row. With no rows, the page is the one row."""
         with self._marked(selector.marks):
             if rows is None and not selector.is_relative:
                 return [self._engine.select(selector.css)]
-            return matches_by_row(self._engine, [self.root] if rows is None else rows, selector, every=every)
+            return matches_by_row(self._engine, [self.root] if rows is None else rows, selector, every=True)
+
+    def first_values(self, rows: Sequence[Node] | None, selector: Selector) -> list[str | None]:
+        """For each row, the value of its first match."""
+        if rows is None:
+            return [self.value(node, selector) for node in self.select(selector)[:1]] or [None]
+        with self._marked(selector.marks):
+            firsts = first_by_row(self._engine, rows, selector)
+        found = [node for node in firsts if node is not None]
+        values = iter(self.reader.texts(found) if selector.take == "text" else [self.value(n, selector) for n in found])
+        return [None if node is None else next(values) for node in firsts]
 
     def text(self, node: Node) -> str:
         return self.reader.text(node)

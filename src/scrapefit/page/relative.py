@@ -1,5 +1,6 @@
 """One selector, matched for each of many rows, in time that grows with the page and not with its square."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -8,6 +9,8 @@ import turbohtml
 
 from scrapefit.page.engine import Engine, Node
 from scrapefit.page.selector import Selector, Step, joined
+
+_LOOKS_SIDEWAYS = re.compile(":nth|-of-type|:has|~ ")
 
 Move = Callable[[Node], Iterable[Node]]
 
@@ -22,6 +25,14 @@ def matches_by_row(engine: Engine, rows: Sequence[Node], selector: Selector, *, 
         return by_arm[0]
     position = {node: at for at, node in enumerate(engine.select("*"))}
     return [sorted(set().union(*found), key=position.__getitem__) for found in zip(*by_arm, strict=True)]
+
+
+def first_by_row(engine: Engine, rows: Sequence[Node], selector: Selector) -> list[Node | None]:
+    # Asked row by row, a test of position on the row's own level would count all the rows each time.
+    leading = (joined([*steps[:-1], steps[-1]._replace(compound="")]) for steps in selector.arms)
+    if selector.is_relative or any(_LOOKS_SIDEWAYS.search(css) for css in leading):
+        return [found[0] if found else None for found in matches_by_row(engine, rows, selector, every=False)]
+    return engine.first_in_each(selector.css, rows)
 
 
 def _shared_out(matches: list[Node], rows: Sequence[Node]) -> list[list[Node]]:

@@ -1,6 +1,7 @@
 """The second engine: soupsieve, on a BeautifulSoup twin of the page's tree."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import soupsieve
@@ -23,12 +24,15 @@ class SoupEngine:
 
     def select(self, css: str, scope: Node | None = None) -> list[Node]:
         within = self._soup if scope is None else self._tags[scope]
-        asked = _caseless(tinycss2.parse_component_value_list(css)) if self._quirks else css
+        asked = _in_any_case(css) if self._quirks else css
         try:
             tags = soupsieve.select(asked, within, namespaces=self._soup._namespaces)
         except (soupsieve.SelectorSyntaxError, NotImplementedError) as error:
             raise SelectorError(f"the soup engine cannot run {css!r}: {str(error).splitlines()[0]}") from error
         return [self._nodes[id(tag)] for tag in tags]
+
+    def first_in_each(self, css: str, scopes: Iterable[Node]) -> list[Node | None]:
+        return [next(iter(self.select(css, scope)), None) for scope in scopes]
 
     def mark(self, nodes: Iterable[Node], attribute: str) -> None:
         for node in nodes:
@@ -63,8 +67,13 @@ def _in_quirks_mode(tree: turbohtml.Document) -> bool:
     return bool(turbohtml.parse(f"{doctype}<p class=A>").select(".a"))
 
 
-def _caseless(tokens: list[Any]) -> str:
+@lru_cache
+def _in_any_case(css: str) -> str:
     """On a page with no modern doctype, browsers match classes and ids in any case."""
+    return _caseless(tinycss2.parse_component_value_list(css))
+
+
+def _caseless(tokens: list[Any]) -> str:
     parts: list[str] = []
     for token in tokens:
         if token.type == "hash":

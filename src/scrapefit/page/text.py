@@ -1,8 +1,9 @@
 """The text that a reader sees in an element."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 
 import turbohtml
 
@@ -11,6 +12,7 @@ from scrapefit.page.engine import Node
 _BLOCK_NAMES = """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption
 figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul"""
 _BLOCKS = frozenset(_BLOCK_NAMES.split())
+_TABLE_PARTS = frozenset({"tr", "tbody", "thead", "tfoot", "table"})
 _NEVER_SHOWN = frozenset({"script", "style", "template", "head", "title", "desc", "datalist", "rp", "iframe"})
 _HIDING = '[hidden], [style*="none" i], [style*="hidden" i], [style*="collapse" i], .sortkey'
 # A quick first sieve for the elements whose text is not simply that of their text nodes.
@@ -24,6 +26,11 @@ _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
 def tidy(text: str) -> str:
     return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+
+
+def tidy_all(texts: Iterable[str]) -> list[str]:
+    """A parsed page holds no NUL, so one or more texts can be tidied as one string, which is much quicker."""
+    return tidy("\0".join(texts)).replace(" \0", "\0").replace("\0 ", "\0").split("\0")
 
 
 def own_text(node: Node) -> str:
@@ -66,15 +73,23 @@ class TextReader:
         return holders
 
     def text(self, node: Node) -> str:
-        walk = node in self._intricate or (self._styled and node.tag in ("tr", "tbody", "thead", "tfoot", "table"))
-        return tidy(self._walk(node) if walk else node.text)
+        return tidy(
+            self._walk(node) if node in self._intricate or (self._styled and node.tag in _TABLE_PARTS) else node.text
+        )
 
-    def cell_texts(self, cells: Iterable[Node]) -> list[str]:
-        """`text` for many table cells at once."""
+    def texts(self, nodes: Sequence[Node]) -> list[str]:
+        if not _TABLE_PARTS.isdisjoint([node.tag for node in nodes]):
+            return [self.text(node) for node in nodes]
+        return tidy_all(self.raw_texts(nodes)) if nodes else []
+
+    def raw_texts(self, nodes: Iterable[Node]) -> list[str]:
+        """Visible text that is yet to be tidied. Not for rows or tables."""
         intricate = self._intricate
-        raw = [self._walk(cell) if cell in intricate else cell.text for cell in cells]
-        # A parsed page holds no NUL, so all the cells can be tidied as one string.
-        return tidy("\0".join(raw)).replace(" \0", "\0").replace("\0 ", "\0").split("\0") if raw else []
+        return [self._walk(node) if node in intricate else node.text for node in nodes]
+
+    def needing_a_walk(self, rows: Sequence[Node]) -> Iterable[int]:
+        """The positions of the table rows whose cells say more than their text nodes do."""
+        return compress(range(len(rows)), map(self._intricate.__contains__, rows))
 
     def _walk(self, top: Node) -> str:
         parts = [""]
