@@ -2,10 +2,12 @@
 
 import contextlib
 import gc
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import warnings
 from pathlib import Path
@@ -36,17 +38,28 @@ def command(*arguments, cwd=None):
 
 def whole_process(*arguments, cwd=None):
     """The seconds that a command takes, and the peak memory in MB of it and its children together."""
-    began, peak = time.perf_counter(), 0
-    with tempfile.TemporaryFile() as log:
-        process = psutil.Popen(list(map(str, arguments)), cwd=cwd, stdout=log, stderr=log)
-        while True:
+    peak, ended = 0, threading.Event()
+
+    def watch():
+        nonlocal peak
+        while not ended.wait(0.2):
             with contextlib.suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-            with contextlib.suppress(psutil.TimeoutExpired):
-                if process.wait(0.1):
-                    log.seek(0)
-                    raise RuntimeError(log.read().decode()[-2000:])
-                return time.perf_counter() - began, peak / 1e6
+
+    with tempfile.TemporaryFile() as log:
+        began = time.perf_counter()
+        process = psutil.Process(
+            (child := subprocess.Popen(list(map(str, arguments)), cwd=cwd, stdout=log, stderr=log)).pid
+        )
+        threading.Thread(target=watch, daemon=True).start()
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - began
+        ended.set()
+        if status:
+            log.seek(0)
+            raise RuntimeError(log.read().decode()[-2000:])
+    # Sampling can miss a short peak; the system's own figure for the largest single process cannot.
+    return seconds, max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)) / 1e6
 
 
 def shown(seconds):

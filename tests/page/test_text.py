@@ -1,10 +1,14 @@
 import gzip
 import io
+from urllib.parse import urljoin
 
 import pytest
 import requests
+from hypothesis import given
+from hypothesis import strategies as st
 
 import scrapefit
+from scrapefit.page.links import _PLAIN, absolute
 
 
 @pytest.mark.parametrize(
@@ -64,3 +68,10 @@ def test_what_is_no_page_is_refused(source, message):
 
 def test_deep_nesting_loses_no_text():
     assert scrapefit.select("<div>" * 20_000 + "x", "body")[0].text == "x"
+
+
+@given(st.text("a/.?=-:~1", max_size=9), st.sampled_from(["https://e.example", "http://e.example:8000/x/y.html?q=/z"]))
+def test_the_shortcut_for_plain_links_agrees_with_urljoin(link, base):
+    for written in (link, f"https://b.example/{link}"):
+        if _PLAIN.fullmatch(written):
+            assert absolute(written, base) == urljoin(base, written)

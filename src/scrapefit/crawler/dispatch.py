@@ -140,8 +140,8 @@ class Dispatcher:
         if workers:
             host.hold = host.hold or workers.new_signal()
             lanes = lanes if host.pace.interval else min(lanes, len(tasks))
-            threads, hold = (1, None) if tasks[0].is_local else (lanes, host.hold)
-            future = self._submitted(workers, batch._replace(lanes=threads, interval=host.pace.interval, hold=hold))
+            hold = None if tasks[0].is_local else host.hold
+            future = self._submitted(workers, batch._replace(lanes=lanes, interval=host.pace.interval, hold=hold))
         else:
             future = self._threads.submit(run_batch, batch, self._render if self._needs_browser(tasks[0]) else None)
         self._flights[future] = Flight(host, tasks, lanes, workers is not None)

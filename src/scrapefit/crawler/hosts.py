@@ -10,7 +10,7 @@ from scrapefit.crawler.work import Outcome, Signal
 
 _PATIENCE = 200  # requests in a row that get no answer at all, before the host is taken for dead
 _SAMPLE = 8
-_BUSY_CORE = 0.8
+_BUSY_CORE = 0.4  # beyond this share of a core, threads spend long waiting for each other
 _START_UP_SECONDS = 0.6  # about what it costs to start worker processes
 
 
@@ -25,7 +25,7 @@ class Host:
     _silences: int = 0
     _pages: int = 0
     _cpu_seconds: float = 0
-    _quickest: float = float("inf")
+    _seconds: float = 0
 
     @property
     def free_lanes(self) -> int:
@@ -36,7 +36,7 @@ class Host:
         """It answers so fast that reading its pages, not waiting for them, sets the speed."""
         if self.pace.interval or self._pages < _SAMPLE:
             return False
-        return self.concurrency * self._cpu_seconds / self._pages > _BUSY_CORE * self._quickest
+        return self.concurrency * self._cpu_seconds > _BUSY_CORE * self._seconds
 
     @property
     def repays_workers(self) -> bool:
@@ -48,7 +48,7 @@ class Host:
         if fault is None:
             self._pages += 1
             self._cpu_seconds += outcome.cpu_seconds
-            self._quickest = min(self._quickest, outcome.seconds)
+            self._seconds += outcome.seconds
         elif self._silences >= _PATIENCE or (fault.pause or 0) > LONGEST_PAUSE:
             self.given_up = Fault(f"not asked, since the host's last answer was: {fault.cause}")
         elif fault.pause:

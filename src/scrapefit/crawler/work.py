@@ -4,9 +4,9 @@ import hashlib
 import pickle
 import threading
 import time
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -85,48 +85,54 @@ def unpack_rows(packed: bytes) -> Rows:
 
 def run_batch(batch: Batch, render: Renderer | None = None) -> list[Outcome | None]:
     """An outcome for each errand, or None for one that was handed back."""
-    if len(batch.errands) == 1 and not batch.interval:
-        return [_run(batch, batch.errands[0], render)]
-    outcomes: list[Outcome | None] = [None] * len(batch.errands)
-    waiting = deque(enumerate(batch.errands))
     hold = batch.hold or threading.Event()
     pace = Pace(batch.interval)
     pace.take_turn()  # the host's last request may have gone just now, from a worker that has since died
     end = time.monotonic() + batch.interval + BATCH_SECONDS
 
-    def lane() -> None:
-        while waiting and time.monotonic() < end:
-            try:
-                at, errand = waiting.popleft()
-            except IndexError:
-                return
-            pace.wait_turn()
-            if hold.is_set():
-                return
-            outcome = outcomes[at] = _run(batch, errand, render)
-            if outcome.fault and outcome.fault.pause:
-                hold.set()
+    def fetch(errand: Errand) -> tuple[Outcome, Payload | None] | None:
+        if time.monotonic() > end:
+            return None
+        pace.wait_turn()
+        if hold.is_set():
+            return None
+        outcome, payload = Outcome(), None
+        with _accounted(outcome, errand):
+            payload = _fetch(batch, errand, outcome, render)
+        if outcome.fault and outcome.fault.pause:
+            hold.set()
+        return outcome, payload
 
+    def read(errand: Errand, fetched: tuple[Outcome, Payload | None] | None) -> Outcome | None:
+        if fetched is None:
+            return None
+        outcome, payload = fetched
+        if payload:
+            with _accounted(outcome, errand):
+                _read(batch.plan, errand, payload, outcome)
+        return outcome
+
+    if len(batch.errands) == 1 or batch.errands[0].headers is None:
+        return [read(errand, fetch(errand)) for errand in batch.errands]
+    # The lanes only fetch and this thread only reads, so the host is never kept waiting while a page is read.
     with ThreadPoolExecutor(batch.lanes) as lanes:
-        for running in [lanes.submit(lane) for _ in range(batch.lanes)]:
-            running.result()
-    return outcomes
+        return list(map(read, batch.errands, lanes.map(fetch, batch.errands)))
 
 
-def _run(batch: Batch, errand: Errand, render: Renderer | None) -> Outcome:
-    outcome = Outcome()
+@contextmanager
+def _accounted(outcome: Outcome, errand: Errand) -> Iterator[None]:
+    """Note what the work costs, and what goes wrong."""
     began, cpu = time.perf_counter(), time.thread_time()
     try:
-        if payload := _fetch(batch, errand, outcome, render):
-            _read(batch.plan, errand, payload, outcome)
+        yield
     except Fault as fault:
         outcome.fault = fault
     except Unreadable as error:
         outcome.fault, outcome.record = Fault(str(error), transient=errand.headers is not None), None
     except PageError as error:
         outcome.fault = Fault(str(error))  # the page is sound but the rules do not fit it, so it stays archived
-    outcome.seconds, outcome.cpu_seconds = time.perf_counter() - began, time.thread_time() - cpu
-    return outcome
+    outcome.seconds += time.perf_counter() - began
+    outcome.cpu_seconds += time.thread_time() - cpu
 
 
 def _fetch(batch: Batch, errand: Errand, outcome: Outcome, render: Renderer | None) -> Payload | None:

@@ -85,13 +85,13 @@ class Grid:
         self.width = len(lines[0]) if lines else 0
         for at in reader.needing_a_walk(self.rows):
             cells = _cells(self.rows[at], set())
-            lines[at][: len(cells)] = reader.raw_texts(cells)
+            lines[at][: len(cells)] = reader.cell_texts(cells)
         self.texts = tidy_all(chain.from_iterable(lines)) if self.width else []
 
     def _lay_out(self, groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> None:
         self.width, self._slots = _laid_out(groups, spans)
         cells = [cell for group in groups for line in group for cell in line]
-        text_of = dict(zip([None, *cells], tidy_all(["", *self._page.reader.raw_texts(cells)]), strict=True))
+        text_of = dict(zip([None, *cells], tidy_all(["", *self._page.reader.cell_texts(cells)]), strict=True))
         self.texts = [text_of[cell] for cell in self._slots]
 
     def _drop_unseen(self, table: Node, slots: Slots) -> None:

@@ -73,17 +73,18 @@ class TextReader:
         return holders
 
     def text(self, node: Node) -> str:
-        return tidy(
-            self._walk(node) if node in self._intricate or (self._styled and node.tag in _TABLE_PARTS) else node.text
-        )
+        return tidy(node.text if node.select_one("*") is None else self._raw_text(node))
 
     def texts(self, nodes: Sequence[Node]) -> list[str]:
-        if not _TABLE_PARTS.isdisjoint([node.tag for node in nodes]):
-            return [self.text(node) for node in nodes]
-        return tidy_all(self.raw_texts(nodes)) if nodes else []
+        raw = [node.text if node.select_one("*") is None else self._raw_text(node) for node in nodes]
+        return tidy_all(raw) if raw else []
 
-    def raw_texts(self, nodes: Iterable[Node]) -> list[str]:
-        """Visible text that is yet to be tidied. Not for rows or tables."""
+    def _raw_text(self, node: Node) -> str:
+        is_table_part = self._styled and node.tag in _TABLE_PARTS
+        return self._walk(node) if is_table_part or node in self._intricate else node.text
+
+    def cell_texts(self, nodes: Iterable[Node]) -> list[str]:
+        """The visible text of table cells, yet to be tidied."""
         intricate = self._intricate
         return [self._walk(node) if node in intricate else node.text for node in nodes]
 
