@@ -59,7 +59,7 @@ class DescentClassifier(ClassifierMixin, Descent):
     def predict(self, rows: Array) -> Array:
         return self.classes_[self.estimator_.predict(rows)]
 
-    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
+    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, rows: Array) -> Array:
         return self.estimator_.predict_proba(rows)
 

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from scrapefit.model.arrays import Array
 from scrapefit.model.encoding import Blocks, Encoder
 
-MOST_CELLS = 100_000_000
+MOST_CELLS = 40_000_000
 
 
 class Design(TransformerMixin, BaseEstimator):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -22,8 +21,8 @@ PRODUCTS: list[Formula] = [
     np.divide,
     lambda a, b: a * b**2,
     lambda a, b: a / b**2,
-    *(lambda a, b, whole=whole: a * (whole + b) for whole in (1, -1, 100, -100)),  # type: ignore[misc]
-    *(lambda a, b, whole=whole: a / (whole + b) for whole in (1, -1, 100, -100)),  # type: ignore[misc]
+    *(lambda a, b, whole=whole: a * (whole + b) for whole in (1, -1, 100, -100)),
+    *(lambda a, b, whole=whole: a / (whole + b) for whole in (1, -1, 100, -100)),
     lambda a, b: a / b - 1,
 ]
 RATIO_WORDS = {"per", "ratio", "rate", "unit", "pct", "percent", "discount", "average", "avg", "단가", "평당", "비율"}
@@ -46,7 +45,7 @@ def find_pair_leak(features: pd.DataFrame, y: Array, target: Target) -> PairLeak
             if target.task == "classification":
                 if _is_contest(numbers[a] - numbers[b], y):
                     return PairLeak((a, b), (a, b))
-            elif any(_has_formula(*order, y) for order in permutations([numbers[a], numbers[b]])):
+            elif _has_formula(numbers[a], numbers[b], y) or _has_formula(numbers[b], numbers[a], y):
                 culprit = max(b, a, key=lambda name: _looks_computed(name, numbers[name], target.name))
                 return PairLeak((culprit,), (a, b))
     return None

@@ -16,7 +16,7 @@ from scrapefit.model.leaks import correlation
 from scrapefit.model.model import Model, apply
 from scrapefit.model.scores import Predictions, baseline, confusion, per_class, score
 from scrapefit.model.target import Target
-from scrapefit.model.uncertainty import Margins, mean_interval, r2_interval
+from scrapefit.model.uncertainty import Margins, accuracy_interval, r2_interval
 
 # Beside test scores, training scores serve only to show overfitting, for which a sample is enough.
 TRAINING_ROWS_SCORED = 100_000
@@ -39,7 +39,7 @@ def fit_and_score(model: Model, target: Target, folds: Array, groups: Array) -> 
         scores |= {"train": score(y[sample], model.predict(train.iloc[sample]), target), "test": scores["train"]}
     scores["baseline"] = score(truth, baseline(y, len(truth), target), target)
 
-    metrics = {
+    metrics: dict[str, Any] = {
         "scores": scores,
         "headline": _headline(model, target, scores, truth, groups[model.shown]),
         "leaderboard": _leaderboard(
@@ -93,7 +93,7 @@ def _headline(model: Model, target: Target, scores: dict[str, Any], truth: Array
     """The one score to quote, with its 95% bootstrap interval."""
     predicted, seed = model.shown_predictions.values, model.settings.seed
     if target.labels:
-        name, interval = "accuracy", mean_interval(truth == predicted, groups, seed)
+        name, interval = "accuracy", accuracy_interval(truth == predicted, groups, seed)
     else:
         name, interval = "r2", r2_interval(truth, predicted, groups, seed)
     part, (low, high) = "test" if model.test.size else "train", interval or (None, None)

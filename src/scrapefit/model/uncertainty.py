@@ -56,6 +56,12 @@ def mean_interval(values: Array, groups: Array, seed: int) -> tuple[float, float
     return _middle(total / rows)
 
 
+def accuracy_interval(right: Array, groups: Array, seed: int) -> tuple[float, float] | None:
+    if right.all():  # Resampling cannot imagine an error that it never saw; the binomial bound can.
+        return 0.025 ** (1 / len(np.unique(groups))), 1.0
+    return mean_interval(right, groups, seed)
+
+
 def _resampled_sums(columns: list[Array], groups: Array, seed: int) -> Array:
     """The row count and each column's sum, in bootstrap samples. Related rows are drawn together."""
     groups = np.unique(groups, return_inverse=True)[1]

@@ -22,7 +22,7 @@ def trend(model: Model, target: Target, feature: str) -> Plot:
     x, y = as_floats(rows[feature]), target.values(rows)
     cloud, known = dots(x, y), ~np.isnan(x)
     line, ends = linregress(x[known], y[known]), np.array([cloud.x.min(), cloud.x.max()])
-    note = f"{equation(target.name, {feature: line.slope}, line.intercept)}, with r\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{line.rvalue:z.3f}"
+    note = f"{equation(target.name, {feature: line.slope}, line.intercept)}, with r={line.rvalue:z.3f}"
     series = [cloud, Series(ends, line.slope * ends + line.intercept, "line", 1)]
     return Plot(f"{target.name} by {feature}", feature, target.name, series, note)
 

@@ -27,7 +27,7 @@ def create_app(model: Model) -> Flask:
     @app.route("/predict", methods=["GET", "POST"])
     def predict() -> Response:
         given = request.get_json(force=True, silent=True) if request.method == "POST" else request.args.to_dict()
-        rows = given if isinstance(given, list) else [given]
+        rows: list[Any] = given if isinstance(given, list) else [given]
         if not all(_is_row(row, [*names, *model.features]) for row in rows):
             abort(400, f"Send a JSON object, or a list of them, with a plain value for each of: {', '.join(names)}.")
         typed = type_values(model, rows)

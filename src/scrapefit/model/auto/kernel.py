@@ -19,7 +19,7 @@ FOCUS_ROWS = 600
 class KernelRidge(Ridge):
     """Every column counts alike. `machines_` holds, for each model, its columns' stretch, landmarks and weights."""
 
-    def __init__(self, landmarks: int = 1500) -> None:
+    def __init__(self, landmarks: int = 1000) -> None:
         self.landmarks = landmarks
 
     def _plans(self, problem: Problem, outputs: Array) -> list[tuple[Array, list[Array]]]:

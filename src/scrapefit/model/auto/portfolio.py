@@ -22,11 +22,11 @@ class Entry:
 def portfolio(rows: int, width: int) -> list[Entry]:
     leaves = 31 if rows <= SMALL else 63
     greedy = {"learning_rate": 0.06, "num_leaves": leaves, "feature_fraction": 0.6, "lambda_l2": 1}
-    random = {"learning_rate": 0.08, "num_leaves": 40, "extra_trees": True, "min_data_in_leaf": 3, "lambda_l2": 2}
+    random = {"learning_rate": 0.1, "num_leaves": 40, "extra_trees": True, "min_data_in_leaf": 3, "lambda_l2": 2}
     suits = [
         (Entry("linear", Ridge()), width <= WIDE),
         (Entry("splines", SplineRidge(), unskew=True), rows <= LARGE and width <= WIDE),
-        (Entry("kernel", KernelRidge(1500), unskew=True), rows <= SMALL),
+        (Entry("kernel", KernelRidge(1000), unskew=True), rows <= SMALL),
         (Entry("focused kernel", FocusedKernelRidge(600)), rows <= SMALL),
         (Entry("extra trees", ExtraTrees()), rows <= SMALL),
         (Entry("boosting", Boosting(greedy), unskew=rows <= SMALL), True),

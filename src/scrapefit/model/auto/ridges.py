@@ -36,12 +36,12 @@ def solve(basis: Array, penalty: Array, alphas: Any, outputs: Array, held_out: l
     gram, moment = basis.T @ basis, basis.T @ outputs
     parts = [basis[held] for held in held_out]
     folds = [(gram - x.T @ x, moment - x.T @ outputs[held], x) for x, held in zip(parts, held_out, strict=True)]
-    penalty = penalty + np.eye(len(gram)) * 1e-6
-    jitter = np.eye(len(gram)) * 1e-12 * np.trace(gram)
+    jitter = 1e-12 * np.trace(gram)
 
     def weights(gram: Array, moment: Array, alpha: float) -> Array:
-        factor = cho_factor(gram + alpha * penalty + jitter, overwrite_a=True, check_finite=False)
-        return cho_solve(factor, moment, check_finite=False)
+        system = gram + alpha * penalty
+        system[np.diag_indices_from(system)] += jitter + 1e-6 * alpha
+        return cho_solve(cho_factor(system.T, overwrite_a=True, check_finite=False), moment, check_finite=False)
 
     truth = outputs[np.concatenate(held_out)]
     tried = [np.vstack([x @ weights(gram, moment, alpha) for gram, moment, x in folds]) for alpha in alphas]

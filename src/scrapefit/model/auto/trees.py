@@ -12,7 +12,7 @@ from scrapefit.model.auto.member import Problem, class_shares
 from scrapefit.model.auto.views import Views
 
 # Cells visited over all rounds. It bounds the time, and unlike a clock it gives the same model on every machine.
-BOOSTING_WORK = 6e9
+BOOSTING_WORK = 1e10
 
 
 class Boosting(BaseEstimator):
@@ -25,7 +25,7 @@ class Boosting(BaseEstimator):
         views = problem.views
         rows, width = views.trees.shape
         trees_per_round = problem.classes if problem.classes > 2 else 1
-        rounds = int(np.clip(BOOSTING_WORK / (rows * max(width, 20) * trees_per_round * len(problem.pairs)), 30, 800))
+        rounds = int(np.clip(BOOSTING_WORK / (rows * max(width, 20) * trees_per_round * len(problem.pairs)), 30, 600))
         params = {
             **_objective(problem.classes),
             "min_data_in_leaf": int(np.clip(rows // 40, 2, 10)),
@@ -41,7 +41,7 @@ class Boosting(BaseEstimator):
         }
         params["learning_rate"] = max(params["learning_rate"], min(0.3, 25 / rounds))
         data = lightgbm.Dataset(views.trees, problem.y, params=params)
-        stop = lightgbm.early_stopping(int(1.5 / params["learning_rate"]), verbose=False, min_delta=1e-5)
+        stop = lightgbm.early_stopping(int(1.3 / params["learning_rate"]), verbose=False, min_delta=1e-5)
         fitted: Any = lightgbm.cv(params, data, rounds, problem.pairs, callbacks=[stop], return_cvbooster=True)
         folded = fitted["cvbooster"]
         self.classes_ = problem.classes
@@ -63,7 +63,7 @@ class ExtraTrees(BaseEstimator):
     def fit_predict(self, problem: Problem) -> Array:
         rows = _without_gaps(problem.views)
         forest = ExtraTreesClassifier if problem.classes else ExtraTreesRegressor
-        params = {"n_estimators": 30, "max_features": 0.5, "min_samples_leaf": 1 + len(rows) // 2500}
+        params = {"n_estimators": 20, "max_features": 0.5, "min_samples_leaf": 1 + len(rows) // 2500}
         self.classes_ = problem.classes
         self.forests_ = [
             forest(**params, random_state=problem.seed + fold).fit(rows[fit], problem.y[fit])

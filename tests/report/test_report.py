@@ -1,0 +1,64 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import scrapefit
+from scrapefit.report import page
+from scrapefit.report.server import create_app
+from scrapefit.report.wording import brief, equation, number, verdict
+
+ROW = {"면적": "60 m²", "층": 3, "자치구": "강남구"}
+
+
+@pytest.fixture(scope="module")
+def client(folders):
+    return create_app(scrapefit.load(folders["regression"]).model).test_client()
+
+
+def test_predict_answers_json(client, folders):
+    expected = scrapefit.load(folders["regression"]).predict(pd.DataFrame([ROW]))[0]
+    one = client.post("/predict", json=ROW).json
+    assert one["low"] < one["prediction"] == pytest.approx(expected) and one["missing"] == []
+    assert client.get("/predict", query_string=ROW).json == one
+    many = client.post("/predict", json=[ROW, {"면적": 70}]).json
+    assert [answer["missing"] for answer in many] == [[], ["층", "자치구"]]
+
+
+@pytest.mark.parametrize("body", ['{"층": "high"}', '{"층": [1]}', '{"floor": 3}', "[1]", "{", ""])
+def test_predict_refuses_what_it_cannot_read(client, body):
+    response = client.post("/predict", data=body.encode())
+    assert response.status_code == 400 and "층" in response.json["error"]
+
+
+def test_the_server_answers_only_to_loopback_names(client):
+    assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
+
+
+def test_importance_is_worked_out_only_for_a_report(homes, monkeypatch, tmp_path):
+    found, importances = [], page.importances
+    monkeypatch.setattr(page, "importances", lambda model: found.append(importances(model)) or found[-1])
+    result = scrapefit.train(homes, "가격", algorithm="linear")
+    assert verdict(result.metrics) in result._repr_html_() and not found
+    result.save(tmp_path)
+    assert list(found[0])[-1] == "층" and found[0]["층"] < 0.02
+
+
+@pytest.mark.parametrize("task", ["regression", "classification", "clustering"])
+@pytest.mark.parametrize("column", [list("abcabcabcaab"), np.arange(12) ** 2 / 1e9])
+def test_a_dozen_rows_and_one_feature_still_get_a_report_and_a_form(task, column):
+    frame = pd.DataFrame({"x": column, "y": [1, 2, 2, 1, 2, 1, 1, 2, 2, 1, 2, 1]})
+    result = scrapefit.train(frame, "y", task=task, algorithm="kmeans" if task == "clustering" else "linear")
+    response = create_app(result.model).test_client().get("/", query_string={"x": column[1]})
+    assert 'id="answer"' in response.text and "nan" not in response.text.lower()
+
+
+def test_the_verdict_admits_a_model_that_is_no_use(homes):
+    assert "no better than" in verdict(scrapefit.train(homes, "층", algorithm="tree").metrics)
+    assert "training rows" in verdict(scrapefit.train(homes, "가격", algorithm="linear", test=0).metrics)
+
+
+def test_numbers_in_words():
+    assert [number(value) for value in (0, 1200, 0.012345, -9.10211, None)] == ["0", "1,200", "0.01235", "-9.102", "–"]
+    assert brief(167_067_455) == "167.1M"
+    assert equation("y", {"x": 9.102109}, -34.670621) == "y = 9.1021 × x - 34.671"
+    assert equation("y", {"x": -2}, 1) == "y = -2 × x + 1"
