@@ -67,6 +67,10 @@ def test_two_header_levels_are_joined():
     assert list(read("site,Rain,Rain\nsite,May,June\nx,1,2\n")) == ["site", "Rain May", "Rain June"]
 
 
+def test_a_line_of_units_joins_the_header():
+    assert read("name,mass\n,kg\nx,1\ny,2\n") == {"name": ["x", "y"], "mass kg": [1, 2]}
+
+
 def test_a_blank_corner_or_a_blank_line_does_not_hide_the_header():
     assert read(",n\n\nx,1\ny,2\n") == {"column_1": ["x", "y"], "n": [1, 2]}
 

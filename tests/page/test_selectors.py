@@ -29,6 +29,7 @@ def texts(source, selector, engine):
         (":is(th, td):last-child", ["5", "7"]),
         ("#t > tbody > tr:nth-child(2) > td", ["7"]),
         ("#t > tr", []),
+        ("th:contains(“Weight”)\u00a0+\u00a0td", ["7"]),
         ('th:contains("Sale price") + td', ["5"]),
         ("tr:has(th:-soup-contains('Weight', 'Height')) td", ["7"]),
         ("th:not(:contains(Weight))", ["Sale price"]),

@@ -1,6 +1,7 @@
 """Results go to standard output; progress and messages go to standard error."""
 
 import json
+import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,8 @@ import click
 if TYPE_CHECKING:
     from rich.console import Console
 
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
@@ -16,8 +19,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 def console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
-    # Scraped text is never markup.
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    class PlainConsole(Console):
+        def render_str(self, text: str, **options: Any) -> Any:
+            return super().render_str(_CONTROL.sub("\ufffd", text), **options)
+
+    # Scraped text is never markup, nor a command to the terminal.
+    return PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def print_json(value: Any) -> None:
@@ -25,4 +32,4 @@ def print_json(value: Any) -> None:
 
 
 def say(message: str) -> None:
-    click.echo(message, err=True)
+    click.echo(_CONTROL.sub("\ufffd", message), err=True)

@@ -104,9 +104,9 @@ class Dispatcher:
             self._workers = Processes(self._processes, self._landed.put)
         if self._workers is None or self._is_insisted:
             return self._workers
-        all_taken_by_others = self._batches_out >= self._workers.slots and not host.busy_lanes
-        is_worth_it = host.outruns_one_process and len(host.queue) > 1
-        return self._workers if is_worth_it and self._workers.slots and not all_taken_by_others else None
+        # While workers start, the host waits: fetching here would only take the processor from them.
+        all_taken_by_others = self._batches_out >= self._workers.slots > 0 and not host.busy_lanes
+        return self._workers if host.outruns_one_process and len(host.queue) > 1 and not all_taken_by_others else None
 
     def _stays_here(self, task: Task) -> bool:
         """The one browser is here, and so are the job's files."""

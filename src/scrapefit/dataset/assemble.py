@@ -30,6 +30,9 @@ class Assembly:
 
 def assemble(blocks: Sequence[PageBlock], harvest: Harvest) -> Assembly:
     errors = {problem.branch: problem.cause for problem in sorted(harvest.problems) if problem.level}
+    for block, level in zip(blocks[1:], harvest.levels[1:], strict=True):
+        if not block.has_many_rows:
+            errors |= {page.branch: "nothing on the page matched" for page in level.pages if not page.rows}
     joined: Assembly | None = None
     branches_below = np.empty(0, np.int64)
     fills = []

@@ -13,6 +13,9 @@ from scrapefit.dataset.shapes import Shapes, Weights, digit_weights
 
 ORDERS = ("dmy", "mdy", "ymd")
 _MICROSECONDS = {"hour": 3_600_000_000, "minute": 60_000_000, "second": 1_000_000}
+_FIRST_YEAR = 1000
+_MONTH_STARTS = np.arange(f"{_FIRST_YEAR}-01", "2400-02", dtype="datetime64[M]").astype("datetime64[us]")
+_MONTH_DAYS = np.diff(_MONTH_STARTS) // np.timedelta64(1, "D")
 _CLOCK = re.compile(
     r"(?:T|(?<![09]))(?P<half_before>오[전후]\s*)?(?P<hour>[09]{1,2})(?::|시\s*)(?P<minute>[09]{2})분?"
     r"(?::(?P<second>[09]{2})(?:[.,](?P<fraction>[09]{1,6})[09]*)?)?\s*(?P<half>[AaPp]\.?[Mm]\.?)?"
@@ -62,10 +65,10 @@ def read_dates(shapes: Shapes, stamps: Sequence[Stamp | None]) -> NDArray[np.dat
     month = shapes.sum([() if isinstance(stamp.month, int) else stamp.month for stamp in full])
     month += shapes.spread([stamp.month if isinstance(stamp.month, int) else 0 for stamp in full])
     day = shapes.sum([stamp.day for stamp in full]) + shapes.spread([not stamp.day for stamp in full])
-    first = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    days = first.astype("datetime64[D]") + (day - 1)
-    valid = (year >= 1000) & (year < 2400) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == first)
-    values = days.astype("datetime64[us]")
+    months = (year - _FIRST_YEAR) * 12 + month - 1
+    first, length = _MONTH_STARTS.take(months, mode="clip"), _MONTH_DAYS.take(months, mode="clip")
+    valid = (months >= 0) & (months < len(_MONTH_DAYS)) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= length)
+    values = first + (day - 1) * (24 * _MICROSECONDS["hour"])
     if any(stamp.clock.hour for stamp in full):
         hour, half = shapes.sum([stamp.clock.hour for stamp in full]), shapes.spread([s.clock.half for s in full])
         valid &= (hour <= 24) & (shapes.sum([stamp.clock.minute for stamp in full]) < 60)

@@ -4,6 +4,7 @@ A shape is a cell with its digits blanked: `$1,250` and `$3,999` are both `$9,99
 digits stays. Parsers work out, once per shape, what each digit is worth; `Shapes.sum` then does the arithmetic.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ Mask = NDArray[np.bool_]
 
 _ZERO, _NINE = ord("0"), ord("9")
 _NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
+_WIDE_DIGIT = re.compile(b"\xef\xbc[\x90-\x99]")  # as East Asian keyboards type them: １２３
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
 
 
@@ -29,6 +32,8 @@ def digit_weights(shape: str, start: int, end: int, unit: int = 1) -> Weights:
 class Shapes:
     def __init__(self, texts: Any) -> None:
         """`texts` is an Arrow array of large strings."""
+        if _WIDE_DIGIT.search(texts.buffers()[2] or b""):
+            texts = pa.array([text and text.translate(_NARROW) for text in texts.to_pylist()], texts.type)
         self.texts = texts
         validity, offset_buffer, data_buffer = texts.buffers()
         offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]

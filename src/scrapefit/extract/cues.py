@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-MISSING_WORDS = frozenset({"", "-", "--", "–", "—", "―", "−", "na", "n/a", "n.a.", "#n/a", "none", "null", "nan"})
+_DASHES = ("-", "--", "–", "—", "―", "−")
+_SPREADSHEET_ERRORS = ("#n/a", "#nv", "#div/0!", "#value!", "#wert!", "#ref!", "#num!", "#name?")
+MISSING_WORDS = frozenset({"", "na", "n/a", "n.a.", "none", "null", "nan", *_DASHES, *_SPREADSHEET_ERRORS})
 
 _TOTALS = (
     "total|totals|grand total|sub-?total|sum|gesamt|gesamtsumme|summe|insgesamt|zusammen|totale|totaal|totalt|totaux"

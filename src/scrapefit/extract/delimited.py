@@ -40,7 +40,7 @@ def read_delimited(text: str) -> Rows:
         pass
     body = text[stream.tell() :]
     columns = _regular(body, delimiter, width) or _irregular(body, delimiter, width, reader.line_num)
-    return data_rows(header, [pc.utf8_trim_whitespace(column) for column in columns])
+    return data_rows(header, [pc.ascii_trim_whitespace(column) for column in columns])
 
 
 def _head_lines(head: str, delimiter: str) -> list[list[str]]:

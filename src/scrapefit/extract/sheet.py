@@ -31,7 +31,7 @@ def find_header(lines: Sequence[Sequence[str]]) -> tuple[int, list[str] | None]:
     if figures > names and (all(map(is_figure, filter(None, header))) or not names):
         return numbers[0], None
     is_grouped = any(name and name == following for name, following in pairwise(header))
-    if is_grouped and _heads(body[1:]):
+    if (is_grouped and _heads(body[1:])) or _gives_units(body[1:]):
         levels = zip_longest(header, body[1], fillvalue="")
         return numbers[1] + 1, [" ".join(dict.fromkeys(filter(None, level))) for level in levels]
     return numbers[0] + 1, header
@@ -45,6 +45,13 @@ def _is_title(lines: list[list[str]], usual: int, *, set_apart: bool) -> bool:
     return filled == 1 or 2 * filled <= usual or sum(map(bool, lines[1])) <= filled or _heads(lines[1:])
 
 
+def _gives_units(lines: list[list[str]]) -> bool:
+    """A line such as `, kg, (%)` under the header: short words, and only over columns of figures."""
+    if len(lines) < 3 or lines[0][0] or any(len(cell) > 10 for cell in lines[0]):
+        return False
+    return header_votes(lines[0], lines[1:]) == (sum(map(bool, lines[0])), 0)
+
+
 def _heads(lines: list[list[str]]) -> bool:
     names, figures = header_votes(lines[0], lines[1:]) if lines else (0, 0)
     return names > 0 and not figures
@@ -53,7 +60,7 @@ def _heads(lines: list[list[str]]) -> bool:
 def sheet_rows(lines: list[list[Any]]) -> Rows:
     """For a workbook, whose cells may already be numbers or dates."""
     start, header = find_header([list(map(_shown, line)) for line in lines[:HEAD_LINES]])
-    columns = [[_whole(cell) for cell in column] for column in zip(*lines[start:], strict=True)]
+    columns = [[_plain(cell) for cell in column] for column in zip(*lines[start:], strict=True)]
     texts = [pa.array(map(_shown, column), pa.string()) for column in columns]
     return data_rows(header, texts, columns)
 
@@ -104,7 +111,9 @@ def _footnotes(texts: list[Any]) -> tuple[int, list[str]]:
     while lone > 1 and not any(tail[lone - 1][1:]):
         lone -= 1
     labels = [line[0] for line in tail[lone:]]
-    remark = (at for at, label in enumerate(labels) if not label or label.startswith(("*", "※", "#")) or ": " in label)
+    remark = (
+        at for at, label in enumerate(labels) if not label or label.startswith(("*", "※", "#", "```")) or ": " in label
+    )
     start = next(remark, len(labels))
     return top + lone + start, list(filter(None, labels[start:]))
 
@@ -119,10 +128,12 @@ def _totals(texts: list[Any]) -> set[int]:
     return totals | {last} if last > 0 and is_total(line(last), last=False) else totals
 
 
-def _whole(cell: Any) -> Any:
+def _plain(cell: Any) -> Any:
     """Workbooks hold every number as a float."""
+    if isinstance(cell, str):
+        return cell.strip()
     return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53 else cell
 
 
 def _shown(cell: Any) -> str:
-    return str(_whole(cell)).strip()
+    return str(_plain(cell))

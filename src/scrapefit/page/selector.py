@@ -17,6 +17,8 @@ Take = Literal["text", "own-text", "html", "attr"]
 
 MAX_LENGTH = 2000
 MAX_NESTING = 30
+# Selectors pasted from a document or a chat come with no-break spaces.
+_AS_TYPED = str.maketrans({"\u00a0": " ", "\u3000": " "})
 _TAKES = ("text", "own-text", "html", "attr")
 _TEXT_TESTS = {"contains": "contains", "-soup-contains": "contains", "-soup-contains-own": "contains-own"}
 
@@ -70,7 +72,7 @@ def _parse(source: str) -> Selector:
         raise ValueError(f"it is longer than {MAX_LENGTH} characters, or nested too deeply")
     marks: list[Mark] = []
     arms, takes = [], set()
-    for tokens in _split_list(tinycss2.parse_component_value_list(source, skip_comments=True)):
+    for tokens in _split_list(tinycss2.parse_component_value_list(source.translate(_AS_TYPED), skip_comments=True)):
         tokens, take = _without_pseudo_element(tokens)
         if not tokens and not take:
             raise ValueError("a comma has nothing beside it")
@@ -113,7 +115,9 @@ def _without_pseudo_element(tokens: list[Token]) -> tuple[list[Token], tuple[str
 def _words(tokens: list[Token]) -> list[str]:
     """A function's comma-separated arguments, quoted or not."""
     return [
-        "".join(token.value if token.type in ("string", "ident") else token.serialize() for token in argument)
+        "".join(token.value if token.type in ("string", "ident") else token.serialize() for token in argument).strip(
+            "“”"
+        )
         for argument in _split_list(tokens)
     ]
 

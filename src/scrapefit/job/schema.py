@@ -1,0 +1,31 @@
+"""The job model as a JSON Schema, for editors."""
+
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+from scrapefit.job.job import Job
+
+_SCALAR = {"type": ["string", "number", "boolean"]}
+
+
+class _AsWritten(GenerateJsonSchema):
+    """Describes what a job file may say, which is more than what the model holds once it is loaded."""
+
+    def str_schema(self, schema: Any) -> JsonSchemaValue:
+        return dict(_SCALAR)
+
+    def function_before_schema(self, schema: Any) -> JsonSchemaValue:
+        inner = schema["schema"]
+        while inner["type"] == "function-before":
+            inner = inner["schema"]
+        described = self.generate_inner(inner)
+        # On a key, a validator that runs first is there to allow a shorthand.
+        return described if inner["type"] == "model-fields" else {"anyOf": [described, dict(_SCALAR)]}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def job_schema() -> dict[str, Any]:
+    return {"$schema": _AsWritten.schema_dialect, **Job.model_json_schema(schema_generator=_AsWritten)}
