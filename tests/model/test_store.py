@@ -5,6 +5,7 @@ import os
 import pandas as pd
 import pytest
 import skops.io
+from numpy.random import RandomState
 from sklearn.preprocessing import FunctionTransformer
 
 import scrapefit
@@ -52,6 +53,17 @@ def test_a_model_from_another_scikit_learn_is_fitted_again(saved, flats, tmp_pat
     pd.testing.assert_series_equal(loaded.predict(flats), saved.predict(flats))
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [{"algorithm": "Birch", "params": {"n_clusters": 2}}, {"algorithm": "knn", "params": {"metric": "canberra"}}],
+)
+def test_an_estimator_that_cannot_be_loaded_safely_is_fitted_again(flats, tmp_path, keys):
+    result = scrapefit.train(flats[["area", "price"]], "price", **keys)
+    result.save(tmp_path)
+    assert (tmp_path / "model.skops").read_bytes() == b""
+    pd.testing.assert_series_equal(scrapefit.load(tmp_path).predict(flats), result.predict(flats))
+
+
 def test_a_newer_format_is_refused(saved, tmp_path):
     edit_manifest(tmp_path, lambda manifest: manifest.update(format=99))
     with pytest.raises(scrapefit.ModelError, match=r"format 99.*Upgrade"):
@@ -81,5 +93,5 @@ def test_a_folder_without_a_model_is_refused(tmp_path):
 def test_a_save_that_fails_leaves_the_last_model_whole(saved, flats, tmp_path):
     before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(scrapefit.ModelError, match="cannot be saved"):
-        scrapefit.train(flats, algorithm="Birch", task="clustering").save(tmp_path)
+        scrapefit.train(flats, "price", algorithm="tree", params={"random_state": RandomState(0)}).save(tmp_path)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before

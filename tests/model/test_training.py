@@ -148,6 +148,7 @@ def test_unusual_columns_are_taken_and_the_frame_is_untouched(flats, random, tmp
         ({}, {"algorithm": "tree", "params": {"max_dept": 2}}, "Did you mean 'max_depth'"),
         ({}, {"algorithm": "tree", "params": {"max_depth": -2}}, "could not be fitted.*max_depth"),
         ({}, {"params": {"max_depth": 2}}, "takes none"),
+        ({}, {"task": "clustering", "clip": {"min": 0}}, "no use for this key"),
         ({}, {"epochs": 3}, "only `algorithm: sgd`"),
         ({}, {"clip": {"min": 2, "max": 1}}, "above max"),
         ({}, {"test": 0.999}, "Too few rows"),

@@ -67,6 +67,9 @@ class ModelSettings(Settings):
             raise Misplaced("algorithm", f"kmeans finds clusters, so it cannot do {self.task}. Remove one of the two.")
         if self.clusters and self.algorithm in ALGORITHMS and self.algorithm not in ("auto", "kmeans"):
             raise Misplaced("algorithm", f"{self.algorithm} cannot find clusters. Use kmeans.")
+        for key in ("clip", "positive") if self.clusters else ():
+            if getattr(self, key) is not None:
+                raise Misplaced(key, "clustering has no use for this key. Remove it.")
         if self.target is None and not self.clusters:
             raise Misplaced("target", "name the column to predict, or ask for `task: clustering`.")
         if self.epochs and self.algorithm != "sgd":

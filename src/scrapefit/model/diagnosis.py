@@ -10,7 +10,7 @@ from scrapefit.model.findings import Finding, counted, finding, quoted
 from scrapefit.model.scores import Scores
 from scrapefit.model.target import Target
 
-FEW_ROWS = 50
+FEW_ROWS, FEW_TEST_ROWS = 50, 20
 LITTLE_SKILL = 0.1
 WIDE_GAP = 0.2
 
@@ -23,7 +23,7 @@ def diagnose(metrics: dict[str, Any], y: Array, target: Target) -> list[Finding]
 
 def few_rows(metrics: dict[str, Any]) -> Iterator[Finding]:
     train, test = metrics["rows"]["train"], metrics["rows"]["test"]
-    if train < FEW_ROWS or 0 < test < FEW_ROWS / 2.5:
+    if train < FEW_ROWS or 0 < test < FEW_TEST_ROWS:
         rows = f"{counted(train)} to train on" + (f" and {test:,} to test on" if test else "")
         yield finding("few_rows", f"With only {rows}, luck moves the scores a good deal. More rows would steady them.")
 
@@ -36,32 +36,34 @@ def _skill(scores: Scores) -> float:
 
 
 def _fit(metrics: dict[str, Any]) -> Iterator[Finding]:
-    scores, headline = metrics["scores"], metrics["headline"]
-    unseen = [part for part in ("validation", "test") if part in scores]
-    if not unseen:
-        return
-    name, key = ("R²", "r2") if metrics["task"] == "regression" else ("Accuracy", "accuracy")
-    stated = ", ".join(
-        f"{scores[part][key]:.2f} in {part.replace('train', 'training')}"
-        for part in ["train", *unseen]
-        if scores[part][key] is not None
-    )
-    trained, held_out = _skill(scores["train"]), max(_skill(scores[part]) for part in unseen)
+    scores, blended = metrics["scores"], metrics["algorithm"] == "auto"
+    held_out = max(_skill(scores[part]) for part in ("validation", "test") if part in scores)
     # The blend's trees always know their own rows by heart, which is harmless while it also predicts others.
-    memorises = trained - held_out > WIDE_GAP and (metrics["algorithm"] != "auto" or held_out < LITTLE_SKILL)
+    memorises = _skill(scores["train"]) - held_out > WIDE_GAP and (not blended or held_out < LITTLE_SKILL)
     if memorises:
         message = "The model does far better on rows it has seen. Try more rows, fewer features or a simpler algorithm."
-        yield finding("overfit", f"{message} {name} is {stated}.")
-    elif (
-        len(unseen) == 2 and headline["high"] is not None and (scores["validation"][key] or 0) > headline["high"] + 0.05
-    ):
-        message = (
-            "The model does clearly worse on the test rows than validation promised, so they differ from the rest."
-        )
-        yield finding("overfit", f"{message} {name} is {stated}; trust the last.")
-    if held_out < LITTLE_SKILL and (not memorises or metrics["algorithm"] == "auto"):
-        advice = "Add columns that bear on the target" + ("." if metrics["algorithm"] == "auto" else ", or try `auto`.")
-        yield finding("underfit", f"The model is hardly better than the baseline. {advice} {name} is {stated}.")
+        yield finding("overfit", f"{message} {_side_by_side(metrics)}")
+    elif _test_disappoints(metrics):
+        message = "The model does clearly worse on the test rows than validation promised. Trust the test score."
+        yield finding("overfit", f"{message} {_side_by_side(metrics)}")
+    if held_out < LITTLE_SKILL and (blended or not memorises):
+        advice = f"Add columns that bear on the target{'' if blended else ', or try `algorithm: auto`'}."
+        yield finding("underfit", f"The model is hardly better than the baseline. {advice} {_side_by_side(metrics)}")
+
+
+def _test_disappoints(metrics: dict[str, Any]) -> bool:
+    headline = metrics["headline"]
+    promised = metrics["scores"]["validation"][headline["score"]]
+    if metrics["rows"]["test"] < FEW_TEST_ROWS or None in (promised, headline["high"]):
+        return False
+    return promised > headline["high"] + 0.05
+
+
+def _side_by_side(metrics: dict[str, Any]) -> str:
+    key, parts = metrics["headline"]["score"], {"train": "training", "validation": "validation", "test": "testing"}
+    values = {words: metrics["scores"].get(part, {}).get(key) for part, words in parts.items()}
+    stated = ", ".join(f"{value:z.2f} in {words}" for words, value in values.items() if value is not None)
+    return f"{'R²' if key == 'r2' else 'Accuracy'} is {stated}."
 
 
 def _classes(y: Array, target: Target) -> Iterator[Finding]:

@@ -16,11 +16,12 @@ def importances(model: Model) -> dict[str, float]:
     scikit-learn's `permutation_importance` calls the model once per feature and repeat. One call is many times faster.
     """
     random, count = np.random.default_rng(model.settings.seed), len(model.features)
-    size = min(max(PREDICTIONS // (count + 1), 50), 5 * len(model.shown))
+    size = min(max(PREDICTIONS // (count + 1), 20), 5 * len(model.shown))
     rows = model.rows(np.resize(random.permutation(model.shown), size)).reset_index(drop=True)
-    features, order = rows[model.features], random.permutation(size)
-    shuffled = [features.assign(**{name: features[name].array.take(order)}) for name in model.features]
-    predicted = model.predict(pd.concat([features, *shuffled], ignore_index=True))
+    # The rows as they are, and then once more for each feature, with that feature shuffled.
+    orders = np.stack([np.arange(size), random.permutation(size)])
+    turns = zip(model.features, np.eye(count + 1, dtype=int)[1:], strict=True)
+    predicted = model.predict(pd.DataFrame({name: rows[name].array.take(orders[turn].ravel()) for name, turn in turns}))
     truth = model.target.values(rows) if model.target else predicted.values[:size]
     loss = _losses(model, np.tile(truth, count + 1), predicted).reshape(count + 1, size).mean(axis=1)
     harm = (loss[1:] - loss[0]).clip(0)

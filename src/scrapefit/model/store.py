@@ -40,10 +40,7 @@ def save_model(model: Model, folder: Path) -> None:
     rows.attrs = {}
     with ExitStack() as drafts:
         draft = {name: drafts.enter_context(replacing(folder / name)) for name in (MANIFEST, PIPELINE, ROWS)}
-        try:
-            skops.io.dump(model.pipeline, draft[PIPELINE], compression=ZIP_DEFLATED, compresslevel=1)
-        except (UnsupportedTypeException, TypeError) as error:
-            raise ModelError(f"{model.settings.algorithm} cannot be saved safely: {error} Choose another.") from error
+        draft[PIPELINE].write_bytes(_dumped(model))
         rows.to_parquet(draft[ROWS], index=False)
         manifest = {
             "format": FORMAT,
@@ -58,6 +55,16 @@ def save_model(model: Model, folder: Path) -> None:
             "metrics": model.metrics,
         }
         draft[MANIFEST].write_text(json.dumps(manifest, ensure_ascii=False, default=_plain), encoding="utf-8")
+
+
+def _dumped(model: Model) -> bytes:
+    """The pipeline, or nothing if it could not be loaded safely; it is then fitted again on loading."""
+    try:
+        dumped = skops.io.dumps(model.pipeline, compression=ZIP_DEFLATED, compresslevel=1)
+    except (UnsupportedTypeException, TypeError):
+        return b""
+    is_ours = model.settings.algorithm == "auto" and not model.settings.params
+    return dumped if is_ours or set(skops.io.get_untrusted_types(data=dumped)) <= set(TRUSTED_TYPES) else b""
 
 
 def load_model(folder: Path) -> Model:
@@ -90,6 +97,7 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
             "rows. Save or train it again to skip this wait."
         )
         warnings.warn(message, DataWarning, stacklevel=4)
+    if moved or not (folder / PIPELINE).stat().st_size:
         return fit_model(dataset, settings, manifest["given_test"])
     return Model(
         settings,

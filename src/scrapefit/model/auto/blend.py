@@ -74,20 +74,13 @@ class Blend(BaseEstimator):
         self.members_out_of_fold_ = {name: member.fit_predict(problem) for name, member in members.items()}
         predictions, outputs = np.stack(list(self.members_out_of_fold_.values())), problem.outputs[problem.validated]
         self.weights_ = dict(zip(members, greedy_weights(predictions, outputs, bool(classes)).tolist(), strict=True))
-        self.members_ = members
+        self.members_ = {name: member for name, member in members.items() if self.weights_[name]}
         self.out_of_fold_ = _blend_out_of_fold(predictions, outputs, bool(classes), folds[validated_rows(folds)])
         return self
 
     def _predict(self, blocks: Blocks) -> Array:
         views = self.viewer_.transform(blocks)
-        return np.sum(
-            [
-                self.weights_[name] * member.predict(views)
-                for name, member in self.members_.items()
-                if self.weights_[name]
-            ],
-            axis=0,
-        )
+        return np.sum([self.weights_[name] * member.predict(views) for name, member in self.members_.items()], axis=0)
 
 
 class BlendRegressor(RegressorMixin, Blend):
