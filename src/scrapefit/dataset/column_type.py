@@ -14,10 +14,9 @@ class ColumnType(NamedTuple):
     unit: str = ""
     scale_letters: bool = False  # m and b stand for million and billion
     in_man: bool = False  # bare figures count in 만
-    order: str | None = None  # of the parts of a numeric date: dmy, mdy or ymd
+    order: str | None = None  # of the parts of a numeric date: dmy, mdy, ymd or ym
     format: str | None = None
 
     @property
     def shown_unit(self) -> str:
-        """A unit is read from a shape, in which the 2 of `m2` is blanked."""
-        return " ".join(filter(None, (self.currency, self.unit.replace("m9", "m²"))))
+        return " ".join(filter(None, (self.currency, self.unit)))

@@ -12,6 +12,8 @@ from scrapefit.dataset.locales import calendar_words, calendars
 from scrapefit.dataset.shapes import Shapes, Weights, digit_weights
 
 ORDERS = ("dmy", "mdy", "ymd")
+YEAR_MONTH = "ym"
+_YEAR_MONTH = re.compile(r"9999\. ?([09]{2})\.?")
 _MICROSECONDS = {"hour": 3_600_000_000, "minute": 60_000_000, "second": 1_000_000}
 _FIRST_YEAR = 1000
 _MONTH_STARTS = np.arange(f"{_FIRST_YEAR}-01", "2400-02", dtype="datetime64[M]").astype("datetime64[us]")
@@ -78,6 +80,9 @@ def read_dates(shapes: Shapes, stamps: Sequence[Stamp | None]) -> NDArray[np.dat
 
 
 def _numeric(date: str, order: str | None) -> Stamp | None:
+    if order == YEAR_MONTH:
+        found = _YEAR_MONTH.fullmatch(date)
+        return Stamp(digit_weights(date, 0, 4), digit_weights(date, *found.span(1)), ()) if found else None
     if not (found := _NUMERIC.fullmatch(date)):
         return None
     parts = [digit_weights(date, *found.span(group)) for group in (1, 3, 4)]

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from scrapefit.dataset.locales import currency_signs, scale_words
+from scrapefit.dataset.locales import calendar_words, currency_signs, scale_words
 from scrapefit.dataset.shapes import Weights, digit_weights
 
 _EXACT_DIGITS = 15
@@ -16,7 +16,7 @@ _PARTS = re.compile(
     r"(?P<power>[eE][-+]?[09]{1,3}(?![09]))?(?P<after>.*)",
     re.DOTALL,
 )
-_UNIT = re.compile(r"(?:[%‰°℃℉/㎡㎥㎞㎏㎝㎜㎖ℓ]|[^\W\d_])(?:[^\W\d]|[%°/ .·$€£]|(?<=m)9){0,15}")
+_UNIT = re.compile(r"(?:[%‰°℃℉/㎡㎥㎞㎏㎝㎜㎖ℓ]|[^\W\d_])(?:[^\W\d]|[%°/ .·$€£]|(?<=m)[23]|(?<=/)100){0,15}")
 _EASTERN_POWERS = {"십": 1, "백": 2, "천": 3, "千": 3, "만": 4, "万": 4, "억": 8, "億": 8, "亿": 8, "조": 12, "兆": 12}
 _EASTERN_TERM = re.compile(rf"\s*([09][09,]*)(?:\.([09]+))?\s*([{''.join(_EASTERN_POWERS)}]*)")
 
@@ -66,7 +66,8 @@ def _western(shape: str, parts: re.Match[str], decimal: str) -> Figure | None:
     is_long = len(weights) > _EXACT_DIGITS
     # `12E345` is more likely a part number than a power of ten.
     odd_power = parts["power"] and not fraction and parts["power"][1] not in "+-"
-    is_code = (len(whole) > 1 and whole[0] == "0") or (is_long and not fraction) or bool(odd_power)
+    is_phone = parts["before"] == "+" and len(whole) > 9 and whole.isdigit()
+    is_code = (len(whole) > 1 and whole[0] == "0") or (is_long and not fraction) or bool(odd_power) or is_phone
     is_plain = parts["before"] in ("", "-") and not parts["after"] and not set(parts["body"]) - set("09" + ".")
     is_plain = is_plain and (decimal == "." or "." not in whole)
     if is_long or parts["power"]:
@@ -109,7 +110,7 @@ def _dressed(figure: Figure, before: str, after: str, language: str | None, leni
     """Take in the sign, currency, scale and unit that stand around the digits."""
     if not before and not after:
         return figure
-    after = re.sub(r"^[.,][-–]+", "", after)  # a whole price, as in `25,-`
+    after = re.sub(r"^[.,][-–]+|^\.$", "", after)  # a whole price, as in `25,-`; a German rank, as in `3.`
     bracketed = "(" in before and ")" in after
     if bracketed:
         before, after = before.replace("(", "", 1), after.replace(")", "", 1)
@@ -121,11 +122,11 @@ def _dressed(figure: Figure, before: str, after: str, language: str | None, leni
     if lenient:
         currency = currency or next(filter(None, (_currency(word, language) for word in prefix.split())), "")
         is_negative = bool(minuses) and (not prefix or bool(currency) or before[-2:] in (" -", " −"))
-        if "9" in unit.replace("m9", "") or "0" in unit:
+        if "9" in unit or "0" in unit.replace("/100", ""):
             return None
         unit = unit if _UNIT.fullmatch(unit) else "".join(_UNIT.findall(unit)[:1]).strip()
         bracketed = bracketed and not unit and (not prefix or bool(currency))
-    elif (prefix and not currency) or minuses + bracketed > 1 or (unit and not _UNIT.fullmatch(unit)):
+    elif (prefix and not currency) or minuses + bracketed > 1 or (unit and not _is_unit(unit, language)):
         return None
     else:
         is_negative = bool(minuses)
@@ -140,6 +141,14 @@ def _dressed(figure: Figure, before: str, after: str, language: str | None, leni
         unit=unit,
         is_bare=figure.is_bare and not (prefix or after),
     )
+
+
+def _is_unit(words: str, language: str | None) -> bool:
+    """`12 Main St` is an address and `10 May` a day."""
+    is_month = (
+        any(calendar_words(tag).get(words.lower().rstrip(".")) for tag in ("en", language)) and words[0].isupper()
+    )
+    return bool(_UNIT.fullmatch(words)) and not is_month and not (" " in words and words.istitle())
 
 
 def _suffix(after: str, language: str | None) -> tuple[int, str, str]:

@@ -13,7 +13,7 @@ from scrapefit.dataset import locales
 from scrapefit.dataset.arrays import TEXT, from_series
 from scrapefit.dataset.column_type import ColumnType
 from scrapefit.dataset.convert import says_nothing
-from scrapefit.dataset.dates import ORDERS, read_dates, read_stamp
+from scrapefit.dataset.dates import ORDERS, YEAR_MONTH, read_dates, read_stamp
 from scrapefit.dataset.numbers import cell_count, figures_of, fit_numbers, fitting_figures, own_decimal
 from scrapefit.dataset.shapes import Shapes
 from scrapefit.extract.cues import MISSING_WORDS
@@ -85,6 +85,8 @@ def _first_look(texts: Any, rule: TypeRule | None, language: str | None) -> Deci
     enough = max(NEARLY_ALL * _said(shapes), 1)
     if not declared and sum(heapq.nlargest(_MOST_SHAPES, shapes.counts)) < enough:
         return Decision(kind)
+    if declared in (None, "date") and _are_months(shapes):
+        return Decision(kind._replace(kind="date", order=YEAR_MONTH), shapes)
     if declared != "date":
         mark = own_decimal(shapes, kind)
         figures = figures_of(shapes, kind._replace(decimal=mark or "."))
@@ -115,6 +117,17 @@ def _said(shapes: Shapes) -> int:
 def _are_dates(shapes: Shapes, language: str | None, enough: float) -> bool:
     """`2024 May` could pass for a number with a unit."""
     return cell_count(shapes, [read_stamp(shape, None, language) for shape in shapes.distinct]) >= enough
+
+
+def _are_months(shapes: Shapes) -> bool:
+    """Korean statistics write October as 2024.10. Prices that all end in .01 to .12, near 2000, are far less likely."""
+    if not all(len(shape) in (0, 1, 7, 8, 9) for shape in shapes.distinct):
+        return False
+    stamps = [read_stamp(shape, YEAR_MONTH, None) for shape in shapes.distinct]
+    if not 3 <= cell_count(shapes, stamps) == _said(shapes):
+        return False
+    months = read_dates(shapes, stamps)
+    return int((months >= np.datetime64("1900-01")).sum()) == _said(shapes)
 
 
 def _date_fits(shapes: Shapes, language: str | None, enough: float) -> dict[str | None, int]:

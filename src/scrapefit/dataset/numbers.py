@@ -13,7 +13,7 @@ from scrapefit.dataset.column_type import ColumnType
 from scrapefit.dataset.figures import Figure, read_figure
 from scrapefit.dataset.shapes import Shapes
 
-_SCALE_LETTERS = {"k": 3, "m": 6, "b": 9, "t": 12}
+_SCALE_LETTERS = {"k": 3, "m": 6, "b": 9}
 _LOOSE_UNITS = ("%", "‰")  # often written on a column's first row only
 
 Figures = list[Figure | None]
@@ -59,7 +59,7 @@ def fit_numbers(shapes: Shapes, kind: ColumnType) -> tuple[ColumnType, str | Non
     kind = kind._replace(currency=max(currencies, key=currencies.__getitem__, default=""), unit="".join(shared[:1]))
     for noun, names in (("currencies", list(currencies)), ("units", shared)):
         if len(names) > 1:
-            return kind, f"it mixes {noun} ({' and '.join(name.replace('m9', 'm²') for name in names[:2])})"
+            return kind, f"it mixes {noun} ({' and '.join(names[:2])})"
     return kind, None
 
 

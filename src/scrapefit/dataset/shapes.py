@@ -19,6 +19,7 @@ Mask = NDArray[np.bool_]
 _ZERO, _NINE = ord("0"), ord("9")
 _NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
 _WIDE_DIGIT = re.compile(b"\xef\xbc[\x90-\x99]")  # as East Asian keyboards type them: １２３
+_IN_UNITS = (re.compile(b"m[23]"), re.compile(b"/100 ?[a-z]"))  # these digits are spelling: m2, l/100km
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
 
@@ -44,6 +45,9 @@ class Shapes:
         follows_digit[1:] = is_digit
         follows_digit[offsets] = False
         blanked = np.where(is_digit & (follows_digit[:-1] | (self._bytes != _ZERO)), np.uint8(_NINE), self._bytes)
+        for pattern in _IN_UNITS:
+            for literal in pattern.finditer(data_buffer or b"", 0, offsets[-1]):
+                blanked[slice(*literal.span())] = self._bytes[slice(*literal.span())]
         buffers = [validity, offset_buffer, pa.py_buffer(blanked)]
         shaped = pa.Array.from_buffers(texts.type, len(texts), buffers, offset=texts.offset)
         encoded = pc.call_function("dictionary_encode", [shaped], _NULL_IS_A_SHAPE)

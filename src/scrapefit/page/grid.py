@@ -10,7 +10,7 @@ from scrapefit.page.engine import Node
 from scrapefit.page.page import Page
 from scrapefit.page.text import takes_no_room, tidy_all
 
-MAX_MADE_CELLS = 4_000_000  # cells that spans and padding add to those written
+MAX_MADE_CELLS = 1_000_000  # that spans and padding may add, beyond four for each cell that is written
 _GROUPS = ("thead", "tbody", "tfoot")
 _MAYBE_HIDDEN_PARTS = ":is([hidden], [style]):is(thead, tbody, tfoot, tr, td, th, col)"
 _MAX_COLSPAN = 1000
@@ -143,6 +143,8 @@ def _collapsed_columns(table: Node, hidden: set[Node]) -> Iterator[int]:
 
 def _laid_out(groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> tuple[int, Slots]:
     sizes = dict(_clipped(groups, spans))
+    written = sum(len(cells) for group in groups for cells in group)
+    allowed = MAX_MADE_CELLS + 4 * written
     made = sum(columns * rows - 1 for columns, rows in sizes.values())
     lines: list[Slots] = []
     starts: set[int] = set()
@@ -164,13 +166,13 @@ def _laid_out(groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]
                     if (gap := column - len(covered)) > 0:
                         made += gap
                         covered += [None] * gap
-                    if made > MAX_MADE_CELLS:
+                    if made > allowed:
                         raise _too_large()
                     covered[column : column + columns] = [cell] * columns
                 column += columns
     # A column in which no cell starts has no width on the screen.
     shown = sorted(starts)
-    if len(shown) * len(lines) - sum(len(cells) for group in groups for cells in group) > MAX_MADE_CELLS:
+    if len(shown) * len(lines) - written > allowed:
         raise _too_large()
     return len(shown), [line[at] if at < len(line) else None for line in lines for at in shown]
 
@@ -195,4 +197,4 @@ def _clipped(
 
 
 def _too_large() -> PageError:
-    return PageError(f"the table's spans and ragged rows would add more than {MAX_MADE_CELLS:,} cells, the limit")
+    return PageError(f"the table's spans and ragged rows would add over {MAX_MADE_CELLS:,} cells, which is the limit")

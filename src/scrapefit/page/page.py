@@ -13,7 +13,7 @@ from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload
 from scrapefit.page.relative import first_by_row, matches_by_row
 from scrapefit.page.selector import Mark, Selector, parse_selector
-from scrapefit.page.text import TextReader, own_text
+from scrapefit.page.text import TextReader, own_text, tidy
 
 _LINK_ATTRIBUTES = ("href", "src")
 _COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
@@ -128,8 +128,12 @@ class Page:
     def _passes(self, node: Node, mark: Mark) -> bool:
         if mark.test == "empty":
             return all(isinstance(child, turbohtml.Comment) for child in node.children)
-        texts = (own_text(node),) if mark.test == "contains-own" else (node.text, self.reader.text(node))
-        return any(needle in text for text in texts for needle in mark.needles)
+        text = own_text(node) if mark.test == "contains-own" else node.text
+        if any(needle in text for needle in mark.needles):
+            return True
+        # The words may be there but spaced in another way, as across a line break.
+        near = [needle for needle in mark.needles if all(word in tidy(text) for word in needle.split())]
+        return mark.test == "contains" and any(needle in self.reader.text(node) for needle in near)
 
 
 def _parsed(source: str, engine: EngineName, *, xml: bool) -> tuple[turbohtml.Document, Engine]:
