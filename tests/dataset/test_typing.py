@@ -176,6 +176,11 @@ def test_why_a_column_is_not_numbers():
     assert why_not_numbers(pd.Series(["red", "green"])) is None
 
 
+@given(st.lists(st.integers(0, 400), min_size=1, max_size=8), st.sampled_from([" m", "m2", " kg", " l/100 km", "개"]))
+def test_a_unit_never_disturbs_the_next_cell(numbers, unit):
+    assert typed([f"{number}{unit}" for number in numbers]) == numbers
+
+
 LOCALES = st.sampled_from(["en_US", "en_GB", "de", "fr", "de_CH", "ko", "it", "pl", "sv", "es", "nl"])
 
 

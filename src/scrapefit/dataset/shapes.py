@@ -1,6 +1,6 @@
 """A column's cells, grouped by shape, so that a million of them are parsed by looking at a handful.
 
-A shape is a cell with its digits blanked: `$1,250` and `$3,999` are both `$9,999`. Only a zero that starts a run of
+A shape is a cell with its digits blanked: `$1,250` and `$3,999` are both `$9,999`. A zero that starts a run of
 digits stays. Parsers work out, once per shape, what each digit is worth; `Shapes.sum` then does the arithmetic.
 """
 
@@ -19,7 +19,7 @@ Mask = NDArray[np.bool_]
 _ZERO, _NINE = ord("0"), ord("9")
 _NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
 _WIDE_DIGIT = re.compile(b"\xef\xbc[\x90-\x99]")  # as East Asian keyboards type them: １２３
-_IN_UNITS = (re.compile(b"m[23]"), re.compile(b"/100 ?[a-z]"))  # these digits are spelling: m2, l/100km
+_IN_UNITS = (b"m2", b"m3", b"/100k", b"/100 k")  # these digits are spelling: m2, l/100km
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
 
@@ -28,6 +28,15 @@ def digit_weights(shape: str, start: int, end: int, unit: int = 1) -> Weights:
     """The weights that read the digits of `shape[start:end]` as one number, times `unit`."""
     places = [at for at in range(start, end) if shape[at] in "09"]
     return tuple((len(shape[:at].encode()), unit * 10**power) for power, at in enumerate(reversed(places)))
+
+
+def _places_of(spelling: bytes, data: NDArray[np.uint8], offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The positions in `data` of each `spelling` that lies within one cell."""
+    starts = np.flatnonzero(data[: 1 - len(spelling)] == spelling[0])
+    for step in range(1, len(spelling)):
+        starts = starts[data[starts + step] == spelling[step]]
+    cell_ends = offsets[np.searchsorted(offsets, starts, "right")]
+    return (starts[starts + len(spelling) <= cell_ends, None] + np.arange(len(spelling))).ravel()
 
 
 class Shapes:
@@ -45,9 +54,9 @@ class Shapes:
         follows_digit[1:] = is_digit
         follows_digit[offsets] = False
         blanked = np.where(is_digit & (follows_digit[:-1] | (self._bytes != _ZERO)), np.uint8(_NINE), self._bytes)
-        for pattern in _IN_UNITS:
-            for literal in pattern.finditer(data_buffer or b"", 0, offsets[-1]):
-                blanked[slice(*literal.span())] = self._bytes[slice(*literal.span())]
+        for spelling in (spelling for spelling in _IN_UNITS if re.search(spelling, data_buffer or b"")):
+            at = _places_of(spelling, self._bytes, offsets)
+            blanked[at] = self._bytes[at]
         buffers = [validity, offset_buffer, pa.py_buffer(blanked)]
         shaped = pa.Array.from_buffers(texts.type, len(texts), buffers, offset=texts.offset)
         encoded = pc.call_function("dictionary_encode", [shaped], _NULL_IS_A_SHAPE)
