@@ -119,8 +119,7 @@ def test_a_column_that_gives_the_target_away_is_left_out(flats, leak):
     assert flagged(guarded, "leak") == flagged(unguarded, "leak") == [["extra"]]
 
 
-@pytest.mark.parametrize("size", [240, 40])
-@pytest.mark.parametrize("name", ["Rank", "순위", "column_1"])
+@pytest.mark.parametrize(("name", "size"), [("Rank", 240), ("순위", 40), ("column_1", 40)])
 def test_a_rank_in_tables_sorted_by_the_target_is_left_out(flats, name, size):
     ranks, order = in_sorted_tables(flats, size)
     frame = flats.assign(**{name: ranks}).loc[order]

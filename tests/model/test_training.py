@@ -115,6 +115,11 @@ def test_prediction_types_raw_columns_as_training_did(flats):
         result.predict(new.rename(columns={"area": "Area"}))
 
 
+def test_cells_that_fit_no_type_are_named(flats):
+    with pytest.warns(scrapefit.DataWarning, match="'ask'"):
+        scrapefit.train(flats.assign(age=["ask", *flats["age"][1:].astype(str)]), "price", algorithm="linear")
+
+
 def test_unusual_columns_are_taken_and_the_frame_is_untouched(flats, random, tmp_path):
     frame = flats.assign(
         tags=[["lift", "view"][: random.integers(3)] for _ in flats.index],

@@ -53,6 +53,11 @@ def test_a_value_that_does_not_fit_is_refused(cli, folders, value, message):
     assert run.exit_code == 2 and message in run.stderr and not run.stdout
 
 
+def test_a_category_never_seen_gets_a_note(cli, folders):
+    run = cli("predict", folders["regression"], "--set", "자치구=강남")
+    assert run.exit_code == 0 and "Did you mean '강남구'" in run.stderr
+
+
 def test_serve_listens_on_loopback(folders):
     command = [
         sys.executable,

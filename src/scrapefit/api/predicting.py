@@ -8,6 +8,7 @@ from scrapefit.api.data import read_data
 from scrapefit.errors import DataWarning, UsageError, did_you_mean
 from scrapefit.job.load import is_job_file
 from scrapefit.model.answers import UnfitValues, answer_table, beside, inputs, type_rows, type_values
+from scrapefit.model.columns import as_text, kind_of
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
 
@@ -22,6 +23,14 @@ def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd
         typed = type_values(model, [values])
     except UnfitValues as unfit:
         raise UsageError(f"--set: {unfit}") from unfit
+    for name, value in values.items():
+        if (
+            value
+            and kind_of(model.frame[name]) == "category"
+            and value not in (seen := set(as_text(model.frame[name])))
+        ):
+            message = f"No training row has {value!r} for {name!r}. {did_you_mean(value, sorted(seen - {''}))}"
+            warnings.warn(message, DataWarning, stacklevel=2)
     if source is None:
         rows = pd.DataFrame([values])
         if unknown := typed.columns[typed.isna().all()].tolist():

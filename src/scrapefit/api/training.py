@@ -1,5 +1,6 @@
 """Train a model on a frame, a file or a URL."""
 
+import warnings
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -9,7 +10,7 @@ import pandas as pd
 from scrapefit.api.data import read_data
 from scrapefit.api.result import Result
 from scrapefit.dataset.dataset import Dataset
-from scrapefit.errors import ModelError
+from scrapefit.errors import DataWarning, ModelError
 from scrapefit.job.model import ModelSettings
 from scrapefit.job.validate import validated
 from scrapefit.model.findings import quoted
@@ -22,6 +23,8 @@ def train(data: pd.DataFrame | str | PathLike[str], target: str | None = None, *
     test = model_keys.pop("test") if isinstance(model_keys.get("test"), pd.DataFrame) else None
     settings = validated(ModelSettings, {"target": target, **model_keys})
     dataset = _typed(data.rename(columns=str), settings) if isinstance(data, pd.DataFrame) else read_data(data)
+    for note in dataset.notes:
+        warnings.warn(note, DataWarning, stacklevel=2)
     if test is None:
         return fit(dataset, settings)
     return Result(fit_model(_with_test_rows(dataset, test.rename(columns=str), settings), settings, len(test)))
