@@ -7,7 +7,7 @@ demo: .venv/has-core
 	$(BIN)/scrapefit demo
 
 test: .venv/has-dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 --scrapefit tests configs fixtures
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -18,23 +18,31 @@ from scrapefit.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from scrapefit.api.crawling import crawl
+    from scrapefit.api.drafting import draft_job, list_tables
+    from scrapefit.api.inspecting import try_selector
     from scrapefit.api.readers import read_rows, read_table, read_tables
     from scrapefit.api.result import Result, load
     from scrapefit.api.running import run
     from scrapefit.api.selecting import select
+    from scrapefit.api.testing import check_job, snapshot
     from scrapefit.api.training import train
 
 # Each name is imported on first use, so that `import scrapefit` does not pay for pandas or scikit-learn.
 _HOMES = {
     "Result": "result",
+    "check_job": "testing",
     "crawl": "crawling",
+    "draft_job": "drafting",
+    "list_tables": "drafting",
     "load": "result",
     "read_rows": "readers",
     "read_table": "readers",
     "read_tables": "readers",
     "run": "running",
     "select": "selecting",
+    "snapshot": "testing",
     "train": "training",
+    "try_selector": "inspecting",
 }
 
 __all__ = [
@@ -49,14 +57,19 @@ __all__ = [
     "SelectorError",
     "UsageError",
     "__version__",
+    "check_job",
     "crawl",
+    "draft_job",
+    "list_tables",
     "load",
     "read_rows",
     "read_table",
     "read_tables",
     "run",
     "select",
+    "snapshot",
     "train",
+    "try_selector",
 ]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from scrapefit.cli import crawl, demo, predict, schema, serve, train
+from scrapefit.cli import crawl, demo, fixtures, pages, predict, schema, serve, train
 from scrapefit.cli.output import say
 from scrapefit.errors import DataWarning, Error, UsageError
 from scrapefit.version import VERSION
@@ -57,5 +57,8 @@ def main() -> None:
     """From web pages to a scored model, with one YAML file."""
 
 
-for _command in (demo.demo, crawl.run, crawl.crawl, train.train, predict.predict, serve.serve, schema.schema):
+for _command in (
+    *(demo.demo, crawl.run, crawl.crawl, train.train, predict.predict, serve.serve),
+    *(pages.select, pages.tables, pages.init, fixtures.snapshot, fixtures.test, schema.schema),
+):
     main.add_command(_command)

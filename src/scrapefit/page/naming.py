@@ -17,6 +17,7 @@ from scrapefit.page.page import Page
 _NAMING = ("itemprop", "data-testid", "data-test", "data-qa", "data-field", "data-stat", "data-label")
 _DESCRIBING = ("itemtype", "rel", "name", "property", "role", "type", "summary", "aria-label", "width", "bgcolor")
 _LABEL = re.compile(r"[^\W\d_][^\d]{0,39}")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SAMPLE = 200
 _LONGEST_VALUE = 60
 _ANCESTORS = 6
@@ -76,8 +77,10 @@ def field_selectors(element: Element, row: Element | None) -> Iterator[str]:
         yield f"{_containing(label)} + {_tag(element)}"
     yield from (f"{_tag(element)}:has(> {_containing(child)})" for child in element.children[:1] if is_label(child))
     yield from (narrow for css in named[:2] for narrow in _narrowed(css, [element]))
-    yield _tag(element)
+    yield from (f"{parent.tag} > {_tag(element)}" for parent in between[:1] if parent.tag in _HEADINGS)
+    yield from [element.tag] * (element.tag in _HEADINGS)
     yield from (f"{name} {inner}" for name in outer for inner in [*named[:1], _tag(element)])
+    yield _tag(element)
     yield from (f"{_tag(parent)} > {_tag(element)}" for parent in between[:1])
     for parent in between[:1]:
         yield from (f"{name} > {_placed(element)}" for name in names(parent)[:2] if name in outer)

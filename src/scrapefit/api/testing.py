@@ -1,0 +1,35 @@
+"""A job's fixtures: saving them, and checking the job against them."""
+
+from scrapefit.author.fixtures.folder import fixtures_of, folder_of
+from scrapefit.author.fixtures.live import check_live
+from scrapefit.author.fixtures.offline import check_offline
+from scrapefit.author.fixtures.snapshot import Snapshot, take_snapshot
+from scrapefit.author.fixtures.verdict import ROWS, JobReport, Verdict
+from scrapefit.errors import UsageError
+from scrapefit.job.load import JobSource, load_job
+
+
+def snapshot(job: JobSource, *, pages: int = 3) -> Snapshot:
+    """Save up to `pages` pages of each page block, with their rows. Pages and checks added by hand stay."""
+    if pages < 1:
+        raise UsageError(f"pages must be at least 1, not {pages}.")
+    return take_snapshot(load_job(job), pages)
+
+
+def check_job(job: JobSource, *, update: bool = False, live: bool = False) -> JobReport:
+    """Check the job's rules against its fixtures, or with `live` against the site. A job with none has no verdicts."""
+    if update and live:
+        raise UsageError("--update accepts what the saved pages give; to save the live ones, run `scrapefit snapshot`.")
+    loaded = load_job(job)
+    report, fixtures = JobReport(str(loaded.path or loaded.name)), fixtures_of(loaded)
+    if not fixtures:
+        lack = f"{folder_of(loaded)} holds no fixtures; `scrapefit snapshot {report.job}` saves some."
+        if loaded.fixtures:
+            report.verdicts.append(Verdict(loaded.fixtures, ROWS, [lack]))
+        else:
+            report.notes.append(lack)
+    elif live:
+        check_live(loaded, fixtures, report)
+    else:
+        check_offline(loaded, fixtures, report, update=update)
+    return report

@@ -1,0 +1,1 @@
+"""Writing, testing and repairing the rules of a job."""

@@ -1,0 +1,88 @@
+"""A commented job for one page, tried before it is offered."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from scrapefit.author.drafting.draft import Draft, Entry
+from scrapefit.author.drafting.examples import Example
+from scrapefit.author.drafting.from_json import json_rules
+from scrapefit.author.drafting.from_page import page_rules
+from scrapefit.author.matching import is_json, json_documents
+from scrapefit.crawler.coordinator import Options, harvest_of
+from scrapefit.crawler.request import file_path, origin_of
+from scrapefit.errors import PageError, UsageError
+from scrapefit.job.load import load_job
+from scrapefit.page.explain import is_empty_shell
+from scrapefit.page.page import Page
+from scrapefit.page.payload import Payload
+
+_DATA_FILE = re.compile(r"\.(csv|tsv|xlsx?|parquet|jsonl|ndjson)(\.gz)?$|^text/(csv|tab-separated)", re.IGNORECASE)
+_HOW_TO_RUN = "Save this as job.yaml. Try it with `scrapefit crawl job.yaml --limit 3`."
+
+
+def first_job(payload: Payload, examples: Mapping[str, Any], *, encoding: str | None, render: bool) -> str:
+    wanted = [Example(name, value) for name, value in examples.items()]
+    if blank := [example for example in wanted if not example.name.strip() or not example.value]:
+        raise UsageError(f"The example '{blank[0].name}={blank[0].value}' needs both a name and a value.")
+    draft = Draft({"url": Entry(_address(payload.url))}, [_HOW_TO_RUN])
+    if encoding:
+        draft.entries["encoding"] = Entry(encoding)
+    if render:
+        draft.entries["render"] = Entry(True, "loaded in a browser")
+    rules = _rules(payload, wanted, encoding)
+    draft.entries |= rules.entries
+    draft.notes += rules.notes
+    if "next" not in draft.entries and 'rel="next"' in payload.link_header:
+        draft.entries["next"] = Entry({"header": "link"}, "followed to the last page")
+    _try_out(draft)
+    draft.entries |= _offers(draft.settings(), wanted)
+    return "\n".join(draft.lines()) + "\n"
+
+
+def _address(url: str) -> str:
+    """A saved page is named in full, so that the job runs from any folder. Braces would be read as a template."""
+    if not url:
+        raise UsageError("A job needs an address; give a URL or the path of a saved page.")
+    if origin_of(url):
+        return url.replace("{", "%7B").replace("}", "%7D")
+    path = str(file_path(url))
+    return path if "{" not in path and path == path.strip() else url
+
+
+def _rules(payload: Payload, examples: list[Example], encoding: str | None) -> Draft:
+    if _DATA_FILE.search(payload.url.partition("?")[0]) or _DATA_FILE.search(payload.content_type):
+        return Draft(notes=["A data file is a dataset as it stands, so it needs no rules."])
+    page = None if is_json(payload.decode(encoding)[1]) else Page(payload, encoding=encoding)
+    if rules := (page and page_rules(page, examples)) or json_rules(json_documents(payload, encoding, None), examples):
+        return rules
+    if page and is_empty_shell(page):
+        raise PageError("The page is an empty shell that scripts fill in: try --render.")
+    if examples:
+        values = " together with ".join(repr(example.value) for example in examples)
+        raise PageError(f"Nothing on the page holds {values}. Copy each value as the page shows it.")
+    raise PageError("No table or repeated element was found. Point to a value with --example name=value.")
+
+
+def _try_out(draft: Draft) -> None:
+    """Crawl two pages. A `next` link that leads nowhere, as on most saved pages, is left as a comment."""
+    settings = draft.settings()
+    if "next" not in settings and not origin_of(settings["url"]):
+        return
+    harvest = harvest_of(load_job(settings), Options(sample=2, workers=0))
+    for problem in harvest.problems:
+        if harvest.levels[0].pages and "next" in settings:
+            draft.entries["next"] = Entry(settings["next"], f"the next page: {problem.cause}", is_offer=True)
+        else:
+            draft.notes.append(f"A crawl cannot have this page: {problem.cause}.")
+
+
+def _offers(settings: dict[str, Any], examples: list[Example]) -> dict[str, Entry]:
+    offers = {}
+    if "next" in settings:
+        offers["max_pages"] = Entry(10, "to stop sooner", is_offer=True)
+    if "link" in settings.get("fields", {}):
+        follow = Draft({"url": Entry("{link}"), "fields": Entry({"heading": "h1"})})
+        offers["follow"] = Entry(follow, "to add columns from each row's own page", is_offer=True)
+    model = Draft({"target": Entry(examples[0].name if examples else "COLUMN")})
+    return offers | {"model": Entry(model, "to predict a column, with `scrapefit run`", is_offer=True)}

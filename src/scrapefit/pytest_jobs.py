@@ -1,0 +1,50 @@
+"""Job files as pytest tests: one for each page and field."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from scrapefit.api.testing import check_job
+from scrapefit.author.fixtures.folder import EXPECTED
+from scrapefit.errors import Error
+from scrapefit.job.load import is_job_file
+
+_JOB_KEY = re.compile(rb"^(?:\xef\xbb\xbf)?(?:url|sitemap|table|rows|fields) *:", re.MULTILINE)
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """Other YAML files are left alone."""
+    if is_job_file(file_path) and not file_path.name.endswith(EXPECTED) and _JOB_KEY.search(file_path.read_bytes()):
+        return JobFile.from_parent(parent, path=file_path)
+    return None
+
+
+class JobFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            report = check_job(self.path)
+        except Error as error:
+            yield JobItem.from_parent(self, name="job", problems=[str(error)])
+            return
+        for verdict in report.verdicts:
+            yield JobItem.from_parent(self, name=f"{verdict.page}[{verdict.subject}]", problems=verdict.problems)
+        if not report.verdicts:
+            item = JobItem.from_parent(self, name="job", problems=[])
+            item.add_marker(pytest.mark.skip(reason="the job has no fixtures"))
+            yield item
+
+
+class JobItem(pytest.Item):
+    def __init__(self, *, problems: list[str], **options: Any) -> None:
+        super().__init__(**options)
+        self._problems = problems
+
+    def runtest(self) -> None:
+        if self._problems:
+            pytest.fail("\n".join(self._problems[:50]), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.path.name}: {self.name}"
