@@ -94,10 +94,8 @@ def outcomes(seed, folder):
     job = {"url": str(saved), "fixtures": str(folder / "fixtures"), **job_for(design.layout)}
     scrapefit.snapshot(job)
     design = redesigned(design, chance)
-    if design.layout == "detail":
-        rows = rows[:1]
-    else:  # time has passed, too
-        rows = [*goods(chance, 2), {**rows[0], "price": "£123.00"}, *rows[1:-2]]
+    later = [*goods(chance, 2), {**rows[0], "price": "£123.00"}, *rows[1:-2]]  # time has passed, too
+    rows = rows[:1] if design.layout == "detail" else later
     saved.write_text(page(design, rows), encoding="utf-8")
     proposed = {repair.key[-1]: repair.selector for repair in scrapefit.check_job(job, live=True).repairs}
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from scrapefit.page.element import Element
-from scrapefit.page.naming import field_selectors, names, weak_names
+from scrapefit.page.naming import field_selectors, label_of, names, weak_names
 from scrapefit.page.page import Page
 
 _UNREAD = ("script", "style", "template")
@@ -39,8 +39,7 @@ class PageSpot:
         element = self.element
         frame = [element, *(outer for outer in islice(element.ancestors, 3) if outer.text == element.text)]
         named = {name.removeprefix(inner.tag) for inner in frame for name in (*names(inner), *weak_names(inner))}
-        before = [sibling.text for sibling in islice(frame[-1].earlier_siblings, 1)]
-        labels = {f"after {text}" for text in before if text and not any(map(str.isdigit, text))}
+        labels = {f"after {label.text}" for label in map(label_of, frame) if label}
         return {self.take, *(inner.tag for inner in frame if inner.tag not in ("div", "span")), *named, *labels}
 
 

@@ -1,5 +1,6 @@
 """`scrapefit select`, `tables` and `init`: the commands that look at one page."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ _SHOWN_COLUMNS = 8
 
 
 def _source(_context: click.Context, _parameter: click.Parameter, given: str) -> Any:
-    return click.get_binary_stream("stdin") if given == "-" else given
+    return sys.stdin.buffer if given == "-" else given
 
 
 def _examples(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

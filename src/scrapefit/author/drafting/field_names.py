@@ -44,4 +44,4 @@ def _stated_name(element: Element) -> str:
     label = label_of(element) or next(filter(is_label, element.children[:1]), None)
     classes = [name.rpartition("__")[2] for name in element.classes if is_meaningful(name)]
     stated = (attrs.get(name) for name in ("itemprop", "data-label", "data-field", "data-testid"))
-    return next(filter(None, [*stated, label and label.text, *classes[::-1]]), "")
+    return next(filter(None, [*stated, label.text if label else None, *classes[::-1]]), "")

@@ -14,7 +14,7 @@ from scrapefit.job.rules import TableRule
 from scrapefit.page.element import Element
 from scrapefit.page.jsonpath import is_json_path
 from scrapefit.page.naming import exact_selector, group_selectors, unique_selector
-from scrapefit.page.repeats import repeated_kinds
+from scrapefit.page.repeats import Kind, repeated_kinds
 
 _MOST_CANDIDATES = 60
 
@@ -82,11 +82,18 @@ def _rows(change: Change) -> Iterator[str]:
         yield from (path for document in change.new.documents for path, _ in json_lists(document))
         return
     page, old = change.new.page, list(map(values_at, row_spots(change.old)))
-    for kind in repeated_kinds(page):
+    for kind in (inner for outer in repeated_kinds(page) for inner in _with_contents(outer)):
         elements = kind.elements[:MOST_ROWS]
         pairs = aligned(old, [values_at(page_spots(page, element)) for element in elements])
         if pairs and 4 * len(pairs) >= min(len(old), len(elements)):
             yield from islice(group_selectors([elements[at] for at in sorted(at for _, at in pairs)]), _MOST_CANDIDATES)
+
+
+def _with_contents(kind: Kind) -> Iterator[Kind]:
+    """Where each row has been given a wrapper, only the wrappers stand side by side."""
+    yield kind
+    if len(kind.inner) == 1 and not kind.inner[0].repeats:
+        yield from _with_contents(kind.inner[0])
 
 
 def _tables(change: Change) -> Iterator[str | None]:

@@ -76,9 +76,8 @@ def _is_look_alike(spot: Spot, got: list[Any], cases: list[_Case], homes: list[l
     """Another place in the fixture held these values too, and resembles this one no less than the field's own did."""
     around = spot.surroundings()
 
-    def likeness(places: Sequence[Spot]) -> float:
-        others = [place.surroundings() for place in places]
-        return max((len(around & other) / (len(around | other) or 1) for other in others), default=-1)
+    def likeness(places: Sequence[Spot]) -> int:
+        return max((len(around & place.surroundings()) for place in places), default=-1)
 
     rivalled = agreed = 0
     for case, value, home in zip(cases, got, homes, strict=True):

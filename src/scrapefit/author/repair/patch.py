@@ -26,7 +26,7 @@ def job_diff(path: Path, repairs: Sequence[Repair]) -> str:
     return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
 
 
-def _place(node: yaml.Node, key: Sequence[str], in_flow: bool = False) -> tuple[yaml.ScalarNode, bool] | None:
+def _place(node: yaml.Node | None, key: Sequence[str], in_flow: bool = False) -> tuple[yaml.ScalarNode, bool] | None:
     if isinstance(node, yaml.ScalarNode):
         return None if key else (node, in_flow)
     for name, value in node.value if isinstance(node, yaml.MappingNode) else ():
