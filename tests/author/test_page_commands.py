@@ -108,3 +108,10 @@ def test_the_guide_shows_exactly_the_checked_selectors():
     assert {css: re.findall("`(.+?)`", texts) for css, texts in shown} == {
         check["selector"]: check["texts"] for check in checks
     }
+
+
+def test_init_joins_a_table_that_is_written_in_pieces(tmp_path):
+    rows = ["<td>Name<td>Free", "<td>Dom<td>12", "<td>Markt<td>7<tr><td>Tor<td>30"]
+    (tmp_path / "a.html").write_text("".join(f"<table class=lot><tr>{cells}</table>" for cells in rows))
+    job = yaml.safe_load(scrapefit.draft_job(tmp_path / "a.html", {"name": "Dom"}))
+    assert list(scrapefit.crawl(job)["name"]) == ["Dom", "Markt", "Tor"]

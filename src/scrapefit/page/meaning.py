@@ -12,7 +12,7 @@ _GENERATED = re.compile(
     re.VERBOSE,
 )
 _STYLING = re.compile(
-    r"""[:/\[] | ^-?(col|row|d|[mp][trblxyse]?|[wh]|g[xy]?|z|min|max|text|bg|flex|grid|gap|border|rounded|shadow|fs|fw
+    r"""[!:/\[] | ^-?(col|row|d|[mp][trblxyse]?|[wh]|g[xy]?|z|min|max|text|bg|flex|grid|gap|border|rounded|shadow|fs|fw
     |font|items|justify|align|self|float|pull|space|leading|tracking|overflow|order|offset|inline|opacity|object
     |hidden|visible|line|cursor|fa|is|has|u)- | ^(span|col)\d
     | ^(row|col|flex|grid|block|inline|relative|absolute|clearfix|clear|container|wrapper|wrap|inner|left|right|center

@@ -56,11 +56,12 @@ def group_selectors(elements: Sequence[Element]) -> Iterator[str]:
         return
     if len(weak) > 1:
         yield tag + "".join(name.removeprefix(tag) for name in weak)
+    yield from (f"{css}:not(:first-of-type)" for css in [*own[:1], *placed[:1], *weak[:2]])  # less a header
     for depth, level in enumerate(zip(*lines, strict=False)):
         if len(set(level)) == 1:
             route = " > ".join([unique_selector(level[0]), *map(_tag, lines[0][:depth][::-1])])
             for css in (f"{route} > {inner}" for inner in [*own[:1], *weak[:1], tag]):
-                yield from (css, *_narrowed(css, sample))
+                yield from (css, *_narrowed(css, sample), f"{css}:not(:first-of-type)")
             break
 
 

@@ -68,7 +68,8 @@ def _by_class(nodes: list[Node]) -> Iterator[list[Node]]:
     """Each node goes with its most common class; one whose classes are all its own is alone, or one of the plain."""
     classes = [[name for name in (node.attr("class") or "").split() if not is_state(name)] for node in nodes]
     counts = Counter(name for names in classes for name in names)
-    if nodes[0].tag in _ITEMS and 2 * max(counts.values(), default=0) < len(nodes):
+    most_alike = max((count for name, count in counts.items() if is_meaningful(name)), default=0)
+    if nodes[0].tag in _ITEMS and 2 * most_alike < len(nodes):
         yield nodes
         return
     groups: dict[str, list[Node]] = defaultdict(list)

@@ -27,8 +27,11 @@ def page_rules(page: Page, examples: Sequence[Example]) -> Draft | None:
         return record
     if subject is None:
         return None
-    draft = _card_rules(page, subject, examples) if isinstance(subject, CardSubject) else None
-    draft = _table_rules(page, subject, examples, found) if isinstance(subject, TableSubject) else draft
+    draft = (
+        _card_rules(page, subject, examples)
+        if isinstance(subject, CardSubject)
+        else _table_rules(page, subject, examples)
+    )
     if draft and (css := next_selector(page)):
         draft.entries["next"] = Entry(css, "followed to the last page")
     return draft
@@ -47,15 +50,13 @@ def _card_rules(page: Page, subject: CardSubject, examples: Sequence[Example]) -
     return draft
 
 
-def _table_rules(page: Page, subject: TableSubject, examples: Sequence[Example], found: Sequence[Subject]) -> Draft:
+def _table_rules(page: Page, subject: TableSubject, examples: Sequence[Example]) -> Draft:
     table, rows = subject.table, subject.table.rows
     css, count, notes = table_selector(table, page), rows.count, []
-    alike = _tables_like(subject, found)
-    if len(alike) > 1 and (together := exact_selector([other.table.element for other in alike])):
-        if subject.has_header:
-            notes.append(f"{len(alike)} tables have these columns. To stack them, select: {together}")
-        else:  # one table on the screen, written in pieces
-            css, count = together, sum(other.table.rows.count for other in alike)
+    if len(pieces := subject.pieces) > 1 and (together := _selector_of(pieces)):
+        css, count = together, sum(piece.table.rows.count for piece in pieces)
+    elif len(subject.alike) > 1 and (together := _selector_of(subject.alike)):
+        notes.append(f"{len(subject.alike)} tables have these columns. To stack them, select: {together}")
     draft = Draft({"table": Entry(css, f"{counted(count, 'row')}: {', '.join(rows.data_names)}")}, notes)
     if link := _link_column(subject):
         draft.entries["fields"] = Entry(link, "read in each row of the table")
@@ -70,15 +71,8 @@ def _table_rules(page: Page, subject: TableSubject, examples: Sequence[Example],
     return draft
 
 
-def _tables_like(subject: TableSubject, found: Sequence[Subject]) -> list[TableSubject]:
-    def likeness(other: TableSubject) -> tuple[object, ...]:
-        element = other.table.element
-        return element.page, other.table.rows.data_names, element.classes, [outer.tag for outer in element.ancestors]
-
-    wanted = likeness(subject)
-    alike = {other.table.element.node: other for other in found if isinstance(other, TableSubject)}
-    in_order = (alike[node] for node in subject.table.element.page.select("table") if node in alike)
-    return [other for other in in_order if likeness(other) == wanted]
+def _selector_of(tables: Sequence[TableSubject]) -> str | None:
+    return exact_selector([subject.table.element for subject in tables])
 
 
 def _link_column(subject: TableSubject) -> Draft | None:

@@ -17,7 +17,7 @@ _WORDS = (
 _PAGE = "page|seite|página|pagina|strona|страница|페이지"
 _SAYS_NEXT = re.compile(rf"\W*(?:go to )?(?:(?:{_PAGE}) )?(?:{_WORDS})(?: ?(?:{_PAGE}))?\W*", re.IGNORECASE)
 _CALLED_NEXT = re.compile(r"(?<![a-z])next|Next")
-_CURRENT = (".current", ".active", ".selected", ".on", "[aria-current]", "strong", "b", "em", "span")
+_CURRENT = (".current", ".active", ".selected", ".on", "[aria-current]", "strong", "b", "em")
 _ARROWS = ("›", ">", "→", "»", "▶")
 _NEXT_KEY = re.compile(r"next", re.IGNORECASE)
 
@@ -44,8 +44,8 @@ def next_selectors(page: Page) -> Iterator[str]:
                 if _SAYS_NEXT.fullmatch(said := marked.attrs.get(key, "")):
                     yield f"{marked.tag}[{key}={quoted(said)}]"
         if _SAYS_NEXT.fullmatch(link.text):
-            yield f"a:contains({quoted(link.text)})"
             yield from (f"{name} a:contains({quoted(link.text)})" for name in _holders(link))
+            yield f"a:contains({quoted(link.text)})"
     texts = {link.text for link in links}
     yield from (f"a:contains({quoted(arrow)})" for arrow in _ARROWS if arrow in texts)
 

@@ -1,8 +1,9 @@
 """What a page is mainly a list of: the candidates, each with a weight."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -11,6 +12,7 @@ from scrapefit.author.drafting.examples import Example, Fit
 from scrapefit.author.overview import every_table
 from scrapefit.author.spots import PageSpot, page_spots
 from scrapefit.dataset.dataset import Dataset
+from scrapefit.extract.cues import header_votes
 from scrapefit.extract.table import Table
 from scrapefit.page.element import Element
 from scrapefit.page.naming import names
@@ -28,9 +30,19 @@ _MOST_COLUMNS = 10  # beyond this, a wider table is no more the subject of its p
 _FURNITURE_WEIGHT = 0.1
 
 
-@dataclass
+@dataclass(eq=False)
 class TableSubject:
     table: Table
+    alike: list["TableSubject"] = field(default_factory=list)  # itself and its peers, in page order
+
+    @property
+    def pieces(self) -> list["TableSubject"]:
+        """Peers with no header are one table on the screen. The first may be that table's header."""
+        if self.has_header or len(self.alike) < 2:
+            return [self]
+        first, second = (list(zip(*peer.table.rows.columns.values(), strict=True)) for peer in self.alike[:2])
+        names, figures = header_votes([str(cell) for cell in first[0]], [list(map(str, row)) for row in second])
+        return self.alike[1:] if len(first) == 1 and names > figures else self.alike
 
     @cached_property
     def is_layout(self) -> bool:
@@ -52,6 +64,14 @@ class TableSubject:
 
     @cached_property
     def weight(self) -> float:
+        return self._own_weight if self.has_header or self.is_pairs else self.alike[0]._weight_of_peers
+
+    @cached_property
+    def _weight_of_peers(self) -> float:
+        return sum(peer._own_weight for peer in self.alike)
+
+    @cached_property
+    def _own_weight(self) -> float:
         rows = self.table.rows
         filled = [count for name in rows.data_names if (count := sum(map(bool, rows.columns[name])))]
         weight = sum(sorted(filled)[-_MOST_COLUMNS:]) * (1.5 if self.has_header else 1) * (1 if filled[1:] else 0.2)
@@ -85,6 +105,11 @@ Subject = TableSubject | CardSubject
 def subjects(page: Page) -> list[Subject]:
     """The heaviest first."""
     tables = [TableSubject(table) for table in every_table(page) if table.rows.count]
+    peers: dict[tuple[object, ...], list[TableSubject]] = defaultdict(list)
+    for subject in tables:
+        element, columns = subject.table.element, subject.table.rows.data_names
+        subject.alike = peers[element.page, *columns, *element.classes, *(outer.tag for outer in element.ancestors)]
+        subject.alike.append(subject)
     found: list[Subject] = [*tables, *_card_subjects(page, tables)]
     return sorted(found, key=lambda subject: -subject.weight)
 
