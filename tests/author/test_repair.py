@@ -161,6 +161,12 @@ def test_new_values_are_no_failure(live):
     assert live("rows: .card:not(.ad)\nfields: {name: .name, price: .price}", before, after).exit_code == 0
 
 
+def test_adverts_that_slip_into_the_rows_are_noticed(live):
+    rows = goods(random.Random(1), 6)
+    before, after = page(Design("cards"), rows), page(Design("cards", names={"ad": "promo"}), rows)
+    assert "+rows: div.card:not(.promo)" in live("rows: .card:not(.ad)\nfields: {name: .name}\n", before, after).stdout
+
+
 TABLE = "<tr><th>City<th>Rent<tr><td>Ulm<td>900<tr><td>Jena<td>700</table>"
 ITEMS = '{"%s": [{"name": "Lamp", "%s": 5.5}, {"name": "Desk", "%s": 80}]}'
 

@@ -36,7 +36,8 @@ class Selection:
         if self.page is None or self.page.is_xml:
             raise UsageError("Matches can be outlined only for a CSS selector on an HTML page.")
         caption = f"{self.selector}: {counted(len(self.matches), 'match')}"
-        return outlined(self.page, self.page.select(self.selector), caption)
+        page, parsed = self.page, parse_selector(self.selector)
+        return outlined(page, [node for node in page.select(parsed) if page.value(node, parsed) is not None], caption)
 
 
 def selection(

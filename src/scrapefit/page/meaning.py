@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 _GENERATED = re.compile(
-    r"""^(css|sc|jsx|svelte|emotion|ng|jss|ember|ctl)[-\d] | ^_ | ^.$
+    r"""^(css|sc|jsx|svelte|emotion|ng|jss|ember|ctl)[-\d] | ^_[^_] | ^.$
     | (?<!\d)(?!(19|20)\d\d(?!\d))\d{3,}        # a serial number, but not a year
     | [a-zA-Z]\d+[a-zA-Z] | [-_]\d+[a-zA-Z]     # a hash
     | [a-z][A-Z][a-z][A-Z] | [a-z][A-Z]{2}[a-z]

@@ -94,6 +94,7 @@ def names(element: Element) -> list[str]:
     tag, attrs = _tag(element), element.attrs
     ids = [f"{tag}#{serialize_identifier(attrs['id'])}"] if is_meaningful(attrs.get("id", "")) else []
     marked = [_having(tag, name, attrs[name]) for name in _NAMING if 0 < len(attrs.get(name, "")) < _LONGEST_VALUE]
+    marked += [_having(tag, "type", attrs["type"])] if tag == "script" and "json" in attrs.get("type", "") else []
     return [*ids, *marked, *(f"{tag}.{serialize_identifier(name)}" for name in element.classes if is_meaningful(name))]
 
 

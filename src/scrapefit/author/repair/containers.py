@@ -13,7 +13,7 @@ from scrapefit.extract.pairs import read_pairs
 from scrapefit.job.rules import TableRule
 from scrapefit.page.element import Element
 from scrapefit.page.jsonpath import is_json_path
-from scrapefit.page.naming import exact_selector, group_selectors, unique_selector
+from scrapefit.page.naming import exact_selector, group_selectors, names, unique_selector
 from scrapefit.page.repeats import Kind, repeated_kinds
 
 _MOST_CANDIDATES = 60
@@ -89,11 +89,11 @@ def _rows(change: Change) -> Iterator[str]:
             yield from islice(group_selectors([elements[at] for at in sorted(at for _, at in pairs)]), _MOST_CANDIDATES)
 
 
-def _with_contents(kind: Kind) -> Iterator[Kind]:
-    """Where each row has been given a wrapper, only the wrappers stand side by side."""
-    yield kind
-    if len(kind.inner) == 1 and not kind.inner[0].repeats:
-        yield from _with_contents(kind.inner[0])
+def _with_contents(kind: Kind) -> list[Kind]:
+    """Where each row has been given a wrapper, only the wrappers stand side by side. Named kinds come first."""
+    is_wrapper = len(kind.inner) == 1 and not kind.inner[0].repeats
+    kinds = [kind, *(_with_contents(kind.inner[0]) if is_wrapper else ())]
+    return sorted(kinds, key=lambda each: not names(Element(each.page, each.nodes[0])))
 
 
 def _tables(change: Change) -> Iterator[str | None]:
@@ -101,15 +101,15 @@ def _tables(change: Change) -> Iterator[str | None]:
     if len(change.old.tables) == 1:
         yield from (table_selector(table, change.new.page) for table in tables)
         return
-    names = {name for table in change.old.tables for name in table.rows.data_names}
-    alike = [table.element for table in tables if 2 * len(names.intersection(table.rows.data_names)) > len(names)]
+    known = {name for table in change.old.tables for name in table.rows.data_names}
+    alike = [table.element for table in tables if 2 * len(known.intersection(table.rows.data_names)) > len(known)]
     yield exact_selector(alike) if alike else None
 
 
 def _pairs(change: Change) -> Iterator[str | None]:
-    page, names = change.new.page, _pair_names(change.old)
+    page, known = change.new.page, _pair_names(change.old)
     for tag in ("table", "dl", "ul"):
-        holders = [Element(page, node) for node in page.select(tag) if names.intersection(read_pairs(page, [node]))]
+        holders = [Element(page, node) for node in page.select(tag) if known.intersection(read_pairs(page, [node]))]
         yield from map(unique_selector, holders)
         yield exact_selector(holders) if holders else None
 

@@ -9,6 +9,7 @@ from scrapefit.author.repair.alignment import Change, values_at
 from scrapefit.author.wording import brief
 from scrapefit.errors import DataError, PageError
 from scrapefit.job.pages import PageBlock
+from scrapefit.page.repeats import repeated_kinds
 
 Problems = dict[str, list[str]]  # by subject
 
@@ -32,6 +33,8 @@ def problems(changes: Sequence[Change], block: PageBlock) -> list[Problems]:
         elif not new.rows or (own and not any(map(new.filled, own))):
             is_other_table = new.rows and block.table
             listed = {ROWS: ["this is another table." if is_other_table else f"no rows. {change.new.why_empty()}"]}
+        elif stray := _stray_row(change):
+            listed = {ROWS: [f"the rows now take in what they left out before: {brief(stray)!r}"]}
         else:
             listed = {ROWS: [], **{name: _column_problems(change, name, old, new, alive) for name in old.types}}
         if old.next:
@@ -48,6 +51,18 @@ def _state(probe: Probe, block: PageBlock) -> Findings | str:
         return findings(probe.trying(fields=fields), block)
     except (PageError, DataError) as error:
         return str(error)
+
+
+def _stray_row(change: Change) -> str | None:
+    """The text of a row that stood among the fixture's rows and was not one: an advert, say."""
+    rows = [row for row in change.old.row_elements if row]
+    if not rows or change.old.rules.table:
+        return None
+    kept, first = {row.node for row in rows}, rows[0]
+    kind = next((kind for kind in repeated_kinds(first.page) if first.node in kind.nodes), None)
+    left_out = {other.text for other in (kind.elements if kind else ()) if other.node not in kept}
+    left_out -= {"", *(row.text for row in rows)}
+    return next((row.text for row in change.new.row_elements if row and row.text in left_out), None)
 
 
 def _column_problems(change: Change, name: str, old: Findings, new: Findings, alive: set[str]) -> list[str]:
