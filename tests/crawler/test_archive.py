@@ -155,3 +155,18 @@ def test_faults_and_kills_leave_the_dataset_of_a_clean_run(site, tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     pd.testing.assert_frame_equal(pd.read_parquet(Path(tmp_path, "out/job/dataset.parquet")), clean)
     assert len(served) - len(set(served)) <= 3 * 100
+
+
+def test_appended_history_survives_failures_previews_and_offline_runs(site, crawl, tmp_path):
+    def run(page, **options):
+        site.pages["/"] = page
+        return crawl(dataset={"append": True}, out=tmp_path, options=options)["n"].tolist()
+
+    assert run(items("1,5 kg")) == [1.5]
+    with pytest.raises(scrapefit.CrawlError):
+        run(Answer(status=403))
+    run(items("9 kg"), limit=1)
+    assert run(None, offline=True) == [1.5]
+    assert run(items("1.234 kg")) == [1.5, 1234]
+    with pytest.raises(scrapefit.CrawlError, match="was in kg before"):
+        run(items("500 g"))

@@ -1,3 +1,4 @@
+import html
 import json
 import socket
 import sqlite3
@@ -7,9 +8,12 @@ from urllib.parse import quote
 import pytest
 import responses
 import zstandard
+from hypothesis import given
+from hypothesis import strategies as st
 from loopback import Answer, follow_job, in_turn, items, links, redirect
 
 import scrapefit
+from scrapefit.crawler.secrets import Secrets
 
 SECRET = "s3cr3t/+&=value"
 FORM = """<form action="/search"><input name=q></form>
@@ -158,3 +162,29 @@ def test_links_may_lead_to_subdomains_and_named_hosts_only():
     with pytest.warns(scrapefit.DataWarning, match="outside"):
         scrapefit.crawl({"url": "https://www.shop.example/", "rows": "li", "http": http, **follow_job()})
     assert [page.call_count for page in pages] == [1, 1, 0]
+
+
+def test_an_alert_that_goes_back_is_a_refused_login(site, members_only, crawl):
+    site.pages["/session"] = "<script>alert('비밀번호가 틀립니다'); history.back()</script>"
+    with pytest.raises(scrapefit.CrawlError, match="login"):
+        crawl(login=LOGIN)
+
+
+def test_a_key_that_is_issued_escaped_is_not_escaped_again(site, crawl, monkeypatch):
+    monkeypatch.setenv("SECRET", "abc%2BDEF123%3D%3D")
+    site.pages["/"] = lambda asked: items(asked.query["key"])
+    assert crawl("/?key=${SECRET}")["n"].tolist() == ["${SECRET}"]
+    assert site.targets() == ["/?key=abc%2BDEF123%3D%3D"]
+
+
+@given(st.text("ab1 /+=&~*('<é", min_size=8, max_size=12), st.data())
+def test_a_secret_is_masked_however_each_character_is_escaped(value, data):
+    def spelled(character):
+        code = ord(character)
+        ways = [character, quote(character, safe=""), html.escape(character), f"&#x{code:X};", f"\\u{code:04x}"]
+        return character if character in "ab1" else data.draw(st.sampled_from(ways))
+
+    secrets, page = Secrets({"K": value}), f"[{''.join(map(spelled, value))}]"
+    assert secrets.hide(page) == "[${K}]"
+    assert secrets.redact(page.encode())[0] == b"[${K}]"
+    assert secrets.restore(*secrets.redact(f"[{value}]".encode())) == f"[{value}]".encode()

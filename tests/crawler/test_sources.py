@@ -196,3 +196,45 @@ def test_a_limit_previews_every_level_and_leaves_the_dataset(site, crawl, tmp_pa
     frame = crawl("/list?p={p}", each={"p": "1..50"}, **follow_job(), out=tmp_path, options={"limit": 4})
     assert (frame["title"].tolist(), len(site.targets())) == (["T", "T"], 4)
     assert {path.name for path in tmp_path.glob("dataset*")} == {"dataset.preview.csv", "dataset.preview.parquet"}
+
+
+def test_next_passes_over_the_link_back(site, crawl):
+    site.pages = {
+        f"/{p}": items(p) + f'<a href="/{max(p - 1, 1)}"></a><a href="/{min(p + 1, 3)}"></a>' for p in (1, 2, 3)
+    }
+    assert crawl("/1", next="a")["n"].tolist() == [1, 2, 3]
+
+
+def test_a_cursor_that_the_site_ignores_is_pointed_out(site, crawl):
+    site.pages["/"] = '{"items": [1, 2], "cursor": "x"}'
+    with pytest.warns(scrapefit.DataWarning, match="repeats an earlier page"):
+        crawl(rows="$.items", fields={"n": "$"}, next={"param": "misspelt", "from": "$.cursor"})
+
+
+@pytest.mark.parametrize("nothing", ['""', "{}", "null"])
+def test_an_apis_empty_last_page_is_no_row(site, crawl, nothing):
+    site.pages = {"/1": '{"items": [{"n": 1}]}', "*": f'{{"items": {nothing}}}'}
+    assert len(crawl("/{p}", each={"p": "1.."}, rows="$.items", fields={"n": "$.n"})) == 1
+
+
+def test_the_listing_is_never_joined_as_a_detail_page(site, crawl):
+    site.pages = {"/": "<h1>List</h1>" + links("#", "/sold", "/a"), "/sold": redirect("/"), "/a": "<h1>A</h1>"}
+    with pytest.warns(scrapefit.DataWarning, match="back to the listing"):
+        frame = crawl(**follow_job())
+    assert (frame["title"].count(), frame["_error"].count()) == (1, 2)
+
+
+def test_each_block_is_typed_in_its_own_language(site, crawl):
+    site.pages = {"/": '<html lang=en><li><a href="/a">1,234</a>', "/a": "<html lang=de><h1>1.234</h1>"}
+    assert crawl(**follow_job())[["n", "title"]].iloc[0].tolist() == [1234, 1234]
+    site.pages = {f"/{lang}": f"<html lang={lang}><li>03/04/2024" for lang in ("en-US", "en-GB")}
+    with pytest.warns(scrapefit.DataWarning, match="day or the month"):
+        assert crawl("/{lang}", each={"lang": ["en-US", "en-GB"]})["n"].dtype == "str"
+
+
+def test_a_header_that_one_page_cannot_prove_is_known_from_the_others(site, crawl):
+    site.pages = {
+        f"/{p}": f"<table><tr><td>name<td>price<tr><td>x<td>{price}</table>" for p, price in enumerate([5, "call"])
+    }
+    frame = crawl("/{p}", each={"p": "0..1"}, table="table")
+    assert frame[["name", "price"]].to_numpy().tolist() == [["x", "5"], ["x", "call"]]

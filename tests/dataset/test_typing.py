@@ -47,6 +47,12 @@ def typed(*arguments, **options):
         (["1.", "2."], [1, 2]),
         (["€5 t", "€7 t"], [5, 7]),
         (["1999.99", "2024.10", "2001.01"], [1999.99, 2024.1, 2001.01]),
+        (["$1.2T", "$850B"], [1.2e12, 8.5e11]),
+        (["1.2M", "850"], [1200000, 850]),
+        (["45 k€", "2 M€", "38 000 €"], [45000, 2000000, 38000]),
+        (["1,2 Mio. €", "850.000 €", "5 Tsd. €"], [1200000, 850000, 5000]),
+        (["3억 5,000", "12,000", "5천"], [350000000, 120000000, 50000000]),
+        (["364조 1,234", "9,876"], [364123400000000, 987600000000]),
         (["1 room", "3 rooms"], [1, 3]),
         (["1억 2,000만원", "9,500만원", "3만 5,000원", "1.5조원"], [120000000, 95000000, 35000, 1500000000000]),
         (["3억 5,000", "9,500", "2억", "3억 5천"], [350000000, 95000000, 200000000, 350000000]),
@@ -75,6 +81,10 @@ def test_numbers(cells, values):
         ["12 Main St", "14 Main St"],
         ["10 May", "12 May"],
         ["+4915112345678", "+4915112345679"],
+        ["99p", "£1.50", "50p"],
+        ["1½", "2½", "3"],
+        ["15.10.", "16.10."],
+        ["2024-01-05 10:00-12:00"],
         ["NA", "NO"],
         ["yes", "no"],
         ["1.2.10", "1.3.11"],
@@ -98,6 +108,27 @@ def test_doubt_is_settled_by_values_then_neighbours_then_language_and_locale_ove
     assert typed(["1.234", "1.5"], lang="de", beside=["2,5", "1"]) == [1.234, 1.5]
     assert typed(["1.234"], lang="en", beside=["2.5"], locale="de") == [1234]
     assert typed(["1.234"], lang="no such language") == [1.234]
+
+
+def test_one_typo_does_not_change_the_decimal_mark():
+    assert typed(["1,107"] * 30 + ["12,34"]) == [1107] * 30 + [None]
+    assert typed(["1.107"] * 30 + ["1.234.567"])[0] == 1107
+
+
+def test_neighbours_that_go_against_the_language_are_pointed_out():
+    assert "locale" in dataset(["12.500 €"], lang="de", beside=["1.6"]).notes[0]
+
+
+def test_brackets_are_no_loss_in_german_statistics():
+    assert typed(["(1,2)", "3,4"], lang="de") == ["(1,2)", "3,4"]
+
+
+def test_months_written_as_decimals():
+    assert typed(["2024.1", "2024.9", "2024.10", "N/A"]) == [*pd.to_datetime(["2024-01", "2024-09", "2024-10"]), None]
+
+
+def test_a_real_number_among_text_keeps_its_value():
+    assert typed([1.125] * 9 + ["k.A."], lang="de") == [1.125] * 9 + [None]
 
 
 def test_a_few_strays_become_missing_and_are_kept():
@@ -145,6 +176,7 @@ def test_the_order_of_day_and_month_is_never_guessed():
 def test_declared_types():
     assert typed(["007", "In stock (22 available)"], type="integer") == [7, 22]
     assert typed(["from $5", "Price: $1,200.50"], type="number") == [5, 1200.5]
+    assert typed(["ca.50", "Rs.500", "▼300", "△1"], type="number") == [50, 500, -300, None]
     assert typed(["1,234"], decimal=",") == [1.234]
     assert typed(["Yes", "nein", "-"], type="boolean") == [True, False, None]
     assert typed(["1", "2.5"], type="integer") == [1, None]

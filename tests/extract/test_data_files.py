@@ -117,3 +117,19 @@ def test_whatever_csv_writes_reads_back(rows, delimiter):
     file = io.StringIO()
     csv.writer(file, delimiter=delimiter).writerows([("one", "two", "three"), *rows])
     assert list(zip(*read(file.getvalue()).values(), strict=True)) == rows
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("name,score\r\r\nKim,absent\r\r\nLee,2\r\r\nPark,3\r\r\n", ["name", "score"]),
+        ("name,n,n\nKim,absent,absent\nLee,2,3\nPark,3,4\n", ["name", "n", "n_2"]),
+        ("a,b\n,?\nx,1\ny,2\n", ["a", "b"]),
+        ("Land;2023\nx;13369\ny;3755\nz;1\n", ["Land", "2023"]),
+        ("Land;31.12.2021\nx;13369\ny;3755\nz;1\n", ["Land", "31.12.2021"]),
+        ("시도,2022,2023\n시도,인구,인구\n시도,명,명\nx,1,2\ny,3,4\nz,5,6\n", ["시도", "2022 인구 명", "2023 인구 명"]),
+    ],
+)
+def test_the_header_and_the_first_row_are_told_apart(content, names):
+    columns = read(content)
+    assert (list(columns), len(columns[names[0]])) == (names, 3)

@@ -59,6 +59,8 @@ def test_like_tables_are_stacked_and_unlike_ones_listed(take):
         "<table id=p><tr><th colspan=4>Facts<tr><th>Area<td>84<th>Floor<td>3</table>",
         "<table id=p><thead><tr><th>Key<th>Value<tbody><tr><td>Area<td>84<tr><td>Floor<td>3</table>",
         "<dl id=p><dt>Area<dd>84</dd><div><dt>Floor<dd>3</div></dl>",
+        "<table id=p><tr><th>Area<th>Floor<tr><td>84<td>3</table>",
+        "<table id=p><thead><tr><th>Area<td>84</thead><tr><th>Floor<td>3</table>",
         "<ul id=p><li><b>Area</b> 84<li>Floor: 3</ul>",
     ],
 )

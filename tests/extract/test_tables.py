@@ -124,3 +124,32 @@ def test_any_tiling_of_spans_reads_back(data):
             owner |= {(row + down, column + over): f"v{row}{column}" for down in range(rows) for over in range(columns)}
     cells = scrapefit.read_table(f"<table>{markup}</table>").drop(columns="key").to_numpy().tolist()
     assert cells == [[owner[row, column] for column in range(width)] for row in range(height)]
+
+
+@pytest.mark.parametrize("cell", ["<del>120</del> 100", "12<br>345", "12<sup>100</sup>", "<s>12</s>10"])
+def test_two_figures_never_become_one_number(cell):
+    assert scrapefit.read_table(f"<table><tr><th>a<tr><td>{cell}</table>")["a"].dtype == "str"
+
+
+def test_a_highlighted_first_row_is_data(read):
+    rows = read(HEAD + "<tr><th>합계<th>3<tr><td>x<td>1<tr><td>y<td>2")
+    assert rows[:2] == [["a", "b", "_total"], ["합계", "3", True]]
+
+
+def test_a_row_of_units_and_a_changed_header(read):
+    markup = (
+        f"<thead>{HEAD}</thead><tr><td><td>kg<tr><td>x<td>1<tr><td>y<td>2<tr><td>z<td>3<tr><th>a<th>2023<tr><td>w<td>4"
+    )
+    rows = read(markup)
+    assert (rows[0], len(rows), rows[-1]) == (["a", "b kg", "_section"], 5, ["w", "4", "2023"])
+
+
+def test_subtotals_are_marked_but_not_the_company(read):
+    body = "".join(f"<tr><td>r<td>{name}<td>1" for name in ["p", "{}", "q", "s", "t", "u"])
+    assert [row[-1] for row in read(f"{HEAD}<th>n{body.format('소계')}")[1:3]] == [False, True]
+    assert read(f"{HEAD}<th>n{body.format('Total')}")[0] == ["a", "b", "n"]
+
+
+@pytest.mark.parametrize("mark", ["<html lang=de>", "<body lang=de>", "<meta http-equiv=content-language content=de>"])
+def test_where_a_page_declares_its_language(mark):
+    assert scrapefit.read_table(f"{mark}<table><tr><th>a<tr><td>1.234</table>")["a"].tolist() == [1234]

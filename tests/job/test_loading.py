@@ -45,6 +45,7 @@ def load(tmp_path):
         ("table: a\nrows: b", 3, "beside `table`"),
         ("each:\n  year: 1..3", 3, "nothing uses it"),
         ("fields: {link: a}\nfollow:\n  url: '{lnk}'", 4, "Did you mean 'link'"),
+        ("types:\n  a: {format: '%H:%m %m'}", 3, "no date format"),
         ("encoding: klingon", 2, "unknown encoding"),
         ("locale: xx", 2, "unknown locale"),
         ("table: !!python/object/apply:os.getcwd []", 2, "tag"),

@@ -53,7 +53,8 @@ def test_every_kind_of_source(tmp_path, site):
     assert {asked.path for asked in site.log} == {"/"}
 
 
-def test_encoding_overrides_the_page():
+def test_encoding_overrides_the_page_but_cannot_garble_a_string():
+    assert scrapefit.select("<p>서울", "p", encoding="cp949")[0].text == "서울"
     assert scrapefit.select("<meta charset=latin1><p>ü".encode(), "p", encoding="utf-8")[0].text == "ü"
 
 

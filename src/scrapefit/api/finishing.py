@@ -40,7 +40,8 @@ class Crawled:
 def finish(job: Job, harvest: Harvest, folder: Path | None, began: float, *, preview: bool) -> Crawled:
     assembly = assemble(job.levels, harvest)
     faults = [*checks.page_faults(harvest, job.expect), *checks.rule_faults(job, harvest, assembly)]
-    dataset = _shaped(job, assembly, faults)
+    earlier = _earlier(folder) if folder and job.dataset.append else None
+    dataset = _shaped(job, assembly, earlier, faults)
     del assembly
     dataset = replace(dataset, notes=[*checks.remarks(job, harvest), *dataset.notes])
     last = last_good(folder / "crawl.json") if folder else None
@@ -50,7 +51,7 @@ def finish(job: Job, harvest: Harvest, folder: Path | None, began: float, *, pre
             last_rows = last["rows"] if last and last["job"] == this["job"] else None
             faults += checks.expectation_faults(dataset.frame, job.expect, last_rows)
             if job.dataset.append and not faults:
-                dataset = appended(_earlier(folder), dataset, job.dataset, harvest.started)
+                dataset = appended(earlier, dataset, job.dataset, harvest.started)
         except DataError as error:
             faults.append(str(error))
     faults = [Secrets.of(job).hide(fault.strip()) for fault in faults]
@@ -62,21 +63,22 @@ def finish(job: Job, harvest: Harvest, folder: Path | None, began: float, *, pre
     return Crawled(dataset, summary, files)
 
 
-def _shaped(job: Job, assembly: Assembly, faults: list[str]) -> Dataset:
+def _shaped(job: Job, assembly: Assembly, earlier: Dataset | None, faults: list[str]) -> Dataset:
     """The dataset, as far as it can be made. What stops it is added to the faults, unless it follows from them."""
-    dataset = None
+    dataset, origins = None, assembly.origins
+    for name, origin in origins.items() if earlier else ():
+        kind = earlier and earlier.schema.types.get(job.dataset.rename.get(name, name))
+        origins[name] = origin._replace(earlier_mark="," if kind and kind.decimal == "," else None)
     try:
-        locale = next(filter(None, (level.locale for level in job.levels)), None)
-        dataset = Dataset.from_rows(assembly.rows, assembly.type_rules, locale)
+        dataset = Dataset.from_rows(assembly.rows, assembly.type_rules, origins=origins)
         return reshaped(dataset, job.dataset) if len(dataset.frame) else dataset
     except DataError as error:
         faults += [] if faults else [str(error)]
         return dataset or Dataset.from_rows(assembly.rows, {EVERY_COLUMN: TypeRule(type="text")})
 
 
-def _earlier(folder: Path | None) -> pd.DataFrame | None:
-    exists = folder and (folder / "dataset.parquet").exists()
-    return read_data(folder / "dataset.parquet", typed=False).frame if folder and exists else None
+def _earlier(folder: Path) -> Dataset | None:
+    return read_data(folder / "dataset.parquet", typed=False) if (folder / "dataset.parquet").exists() else None
 
 
 def _write(frame: pd.DataFrame, folder: Path, job: Job, *, failed: bool, preview: bool) -> list[Path]:

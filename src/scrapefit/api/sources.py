@@ -55,7 +55,10 @@ def _in_memory(source: Source, limit: int) -> Payload:
         wrapper = "<table>{}</table>" if source.name in ("thead", "tbody", "tr", "td", "th") else "{}"
         return Payload.from_text(wrapper.format(source), media_type="text/xml" if source._is_xml else "text/html")
     if hasattr(source, "read"):
-        return _in_memory(source.read(limit + 1), limit)
+        try:
+            return _in_memory(source.read(limit + 1), limit)
+        except (OSError, ValueError) as error:
+            raise PageError(f"cannot read the file ({error}); give its path, or open it with 'rb'") from None
     raise UsageError(f"Cannot read a {type(source).__name__}; give a URL, a path, HTML, bytes or an open file.")
 
 

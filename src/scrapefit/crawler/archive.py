@@ -99,9 +99,10 @@ class Archive:
             }
 
     def look_back(self) -> None:
-        """Stand in the last run's time, to read it again."""
+        """Stand in the time of the last run that got any page, to read it again."""
         with self._translated():
-            self.started = self._last_run()[2] or self.started
+            query = "SELECT started FROM runs WHERE id = COALESCE((SELECT MAX(run) FROM pages), id) ORDER BY id DESC"
+            (self.started,) = self._database.execute(query).fetchone() or (self.started,)
 
     def get(self, key: str) -> Record | None:
         with self._translated():
@@ -121,7 +122,8 @@ class Archive:
         if self._unwritten:
             pages, self._unwritten = self._unwritten, []
             with self._translated(), self._database:
-                self._database.executemany("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", pages)
+                clash = "IGNORE" if self._run is None else "REPLACE"  # a preview only fills gaps
+                self._database.executemany(f"INSERT OR {clash} INTO pages VALUES (?, ?, ?, ?, ?)", pages)
 
     def complete(self) -> None:
         """Nothing is left to resume."""

@@ -54,8 +54,7 @@ class Browser:
             html = self._call(self._render(payload, steps, headers, encoding))
         except BrowserError as error:
             raise Fault(f"the browser failed: {error.message.splitlines()[0]}", transient=True) from None
-        # The byte-order mark outranks a job's `encoding`, which was about the page as it was served.
-        return Payload.from_text("\ufeff" + html, payload.url)
+        return Payload.from_text(html, payload.url)
 
     def close(self) -> None:
         self._call(self._shut_down())

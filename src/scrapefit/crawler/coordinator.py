@@ -186,6 +186,8 @@ class _Coordinator:
         task.request, task.hops = request, task.hops + 1
         if task.hops > MAX_REDIRECTS:
             self._retry(task, too_many_redirects())
+        elif self._frontier.leads_back(task):
+            self._fail(task, Fault("redirected back to the listing", status=410))
         elif self._session.is_login_page(request.url):
             self._fail(task, Fault("sent back to the login page, so the session has ended"))
         else:

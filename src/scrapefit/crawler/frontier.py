@@ -29,6 +29,7 @@ class Series:
 class Chain:
     first: Request
     seen: set[str | bytes] = field(default_factory=set)  # request keys and page digests
+    last_digest: bytes = b""
     empty_pages: int = 0
 
 
@@ -59,6 +60,7 @@ class Frontier:
         self._branches: dict[Branch, int] = {}
         self._unexpanded: deque[Iterator[Task]] = deque()
         self._urgent: list[Task] = []
+        self._listings: set[str] = set()
         self.settled = 0
         self._branch_id(Branch(0, ()))
 
@@ -79,6 +81,10 @@ class Frontier:
     def is_empty(self) -> bool:
         return not self._urgent and not self._unexpanded
 
+    def leads_back(self, task: Task) -> bool:
+        """Whether a followed link has been redirected to a listing, as shops do with what they no longer sell."""
+        return task.level == len(self._made) - 1 > 0 and task.request.url in self._listings and not task.asked.has_body
+
     def succeed(self, task: Task, outcome: Outcome) -> None:
         self.settled += 1
         level = self.harvest.levels[task.level]
@@ -87,6 +93,10 @@ class Frontier:
         if task.series and not self._extend_series(task, task.series, outcome):
             return
         if task.chain and outcome.count and outcome.digest in task.chain.seen:
+            # Many sites serve their last page for any later one. Going back to the start is another matter.
+            if task.order[2] == 1 or outcome.digest != task.chain.last_digest:
+                asked = self._plan.secrets.hide(task.asked.url)
+                self.harvest.notes.append(f"`next` ended at {asked}, which repeats an earlier page.")
             return
         children = None
         if outcome.branches is not None:
@@ -94,9 +104,10 @@ class Frontier:
         level.pages.append(
             Visited(task.branch, task.order, outcome.url, task.values, outcome.packed_rows, outcome.count, children)
         )
+        if outcome.branches is not None:
+            self._listings.add(task.request.url)
         if task.chain and outcome.next:
-            level.found_next = True
-            self._extend_chain(task, task.chain, outcome, outcome.next)
+            self._extend_chain(task, task.chain, outcome)
 
     def fail(self, task: Task, fault: Fault) -> None:
         self.settled += 1
@@ -169,13 +180,16 @@ class Frontier:
             self._urgent.append(self._task(task.level, task.branch, (at, step + 1, 0), start, key, series))
         return True
 
-    def _extend_chain(self, task: Task, chain: Chain, outcome: Outcome, request: Request) -> None:
-        chain.seen |= {outcome.digest, task.request.key(self._plan.secrets)}
+    def _extend_chain(self, task: Task, chain: Chain, outcome: Outcome) -> None:
+        secrets = self._plan.secrets
+        chain.seen |= {outcome.digest, task.request.key(secrets)}
+        chain.last_digest = outcome.digest
         chain.empty_pages = 0 if outcome.count else chain.empty_pages + 1
         at, step, place = task.order
-        key = request.key(self._plan.secrets)
+        new = next((request for request in outcome.next if request.key(secrets) not in chain.seen), None)
+        self.harvest.levels[task.level].found_next |= new is not None
         if chain.empty_pages >= MAX_EMPTY_PAGES:
             self.harvest.notes.append(f"`next` was left at {outcome.url}, after {MAX_EMPTY_PAGES} pages without a row.")
-        elif key not in chain.seen and self._may_go_on(task.level, place + 1):
-            start = Start(request, task.values)
-            self._urgent.append(self._task(task.level, task.branch, (at, step, place + 1), start, key, None, chain))
+        elif new and self._may_go_on(task.level, place + 1):
+            start, order = Start(new, task.values), (at, step, place + 1)
+            self._urgent.append(self._task(task.level, task.branch, order, start, new.key(secrets), None, chain))

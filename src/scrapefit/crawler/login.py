@@ -1,5 +1,7 @@
 """Logging in as a browser would."""
 
+import re
+
 from scrapefit.crawler.client import Client
 from scrapefit.crawler.faults import Fault
 from scrapefit.crawler.request import Pairs, Request, fill
@@ -8,6 +10,8 @@ from scrapefit.job.pages import Login
 from scrapefit.page.form import Form, forms
 from scrapefit.page.page import Page
 from scrapefit.page.payload import Unreadable
+
+_GOES_BACK = re.compile(r"history\.(back\(|go\(\s*-1)")
 
 
 def log_in(client: Client, login: Login, url: str, headers: Pairs) -> None:
@@ -19,7 +23,8 @@ def log_in(client: Client, login: Login, url: str, headers: Pairs) -> None:
 
 
 def _log_in(client: Client, login: Login, url: str, headers: Pairs) -> None:
-    found, encoding = _forms_at(client, Request(url, headers=headers), retries=None)
+    page = _page_at(client, Request(url, headers=headers), retries=None)
+    found = forms(page) if page else []
     form = max(found, key=lambda form: (form.has_password, len(login.form.keys() & set(form.names))), default=None)
     # With no form in the page, a script would have posted to this same address.
     action, hidden = (form.action, form.hidden) if form else (url, {})
@@ -27,18 +32,24 @@ def _log_in(client: Client, login: Login, url: str, headers: Pairs) -> None:
         raise Fault(f"its form posts to {action}, which the job does not name; write that site in `login.url`")
     given = [(name, fill(value, {}, client.secrets)) for name, values in login.form.items() for value in values]
     fields = (*((name, value) for name, value in hidden.items() if name not in login.form), *given)
+    posting = Request(action, fields, None, (*headers, ("Referer", url)), page.encoding if page else "utf-8")
     # A password is never tried twice: that could lock the account.
-    after, _ = _forms_at(client, Request(action, fields, None, (*headers, ("Referer", url)), encoding), retries=0)
-    if any(again.has_password and (form is None or set(again.names) & login.form.keys()) for again in after) or (
-        form and form in after
-    ):
-        names = ", ".join(name for name in (form or after[0]).names if name not in hidden)
+    if (after := _page_at(client, posting, retries=0)) and _is_refusal(after, form):
+        names = ", ".join(name for name in form.names if name not in hidden) if form else "not in the page"
         raise Fault(f"the password form came back. Check the values, and that the names are the form's ({names})")
 
 
-def _forms_at(client: Client, request: Request, retries: int | None) -> tuple[list[Form], str]:
+def _is_refusal(page: Page, form: Form | None) -> bool:
+    """The form again; or, as on many Korean sites, nothing but a script that shows an alert and goes back to it."""
+    asks_again = any(
+        again.has_password and (form is None or again.names == form.names or again.action == form.action)
+        for again in forms(page)
+    )
+    return asks_again or (not page.text(page.root) and bool(_GOES_BACK.search(page.source)))
+
+
+def _page_at(client: Client, request: Request, retries: int | None) -> Page | None:
     try:
-        page = Page(client.visit(request, ask_robots=False, retries=retries).payload(client.http.max_size))
+        return Page(client.visit(request, ask_robots=False, retries=retries).payload(client.http.max_size))
     except Unreadable:
-        return [], "utf-8"
-    return forms(page), page.encoding
+        return None

@@ -1,9 +1,10 @@
 """What a worker must know of a crawl, and the requests that one page leads to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 from requests.utils import parse_header_links
@@ -20,6 +21,7 @@ from scrapefit.page.jsonpath import is_json_path, parse_json_path
 from scrapefit.page.links import absolute
 from scrapefit.page.selector import parse_selector
 
+_MOST_NEXT_LINKS = 30
 _DEAD_LINK = re.compile(r"#.*|javascript:\s*(void\(0?\))?;?", re.IGNORECASE)
 
 
@@ -81,26 +83,29 @@ class Plan:
                 branches.append(Branch(level + 1, _frozen(row, sorted(row)), source=source))
             else:
                 requests = tuple(self._requests(level + 1, row, source))
-                branches.append(Branch(level + 1, _frozen(row, carried), requests))
+                # A link such as `#` leads back to this page, which is not the row's own.
+                is_dead = in_address != ["_url"] and all(r.url == source.url and not r.variant for r in requests)
+                branches.append(None if is_dead else Branch(level + 1, _frozen(row, carried), requests))
         return branches
 
-    def next_request(self, level: int, reading: Reading, first: Request, values: Values) -> Request | None:
+    def next_requests(self, level: int, reading: Reading, first: Request, values: Values) -> Iterator[Request]:
+        """In the page's order. A selector may match the link back as well, so the frontier takes the first new one."""
         block = self.blocks[level]
-        rule = block.next
-        found = rule and _next_value(rule, reading)
-        if rule is None or found in (None, "", False):
-            return None
-        if rule.param:
-            return with_cursor(first, rule.param, found)
-        if not isinstance(found, str):
-            raise Fault(f"`next` gives {found!r}, which is no link; for a cursor, write `{{param: NAME, from: ...}}`")
-        if _DEAD_LINK.fullmatch(found.strip()) and not block.render:
-            return None
-        base, encoding = reading.link_context
-        request = block_request(block, absolute(found, base, encoding), values, self.secrets, encoding)
-        # A browser follows a link with GET; an API that was posted to expects the same body again.
-        is_link = rule.source and not is_json_path(rule.source)
-        return linked(request._replace(form=None, json=None) if is_link else request, reading.payload.url)
+        if (rule := block.next) is None:
+            return
+        for found in islice(next_values(rule, reading), _MOST_NEXT_LINKS):
+            if rule.param:
+                yield with_cursor(first, rule.param, found)
+            elif not isinstance(found, str):
+                raise Fault(
+                    f"`next` gives {found!r}, which is no link; for a cursor, write `{{param: NAME, from: ...}}`"
+                )
+            elif block.render or not _DEAD_LINK.fullmatch(found.strip()):
+                base, encoding = reading.link_context
+                request = block_request(block, absolute(found, base, encoding), values, self.secrets, encoding)
+                # A browser follows a link with GET; an API that was posted to expects the same body again.
+                is_link = rule.source and not is_json_path(rule.source)
+                yield linked(request._replace(form=None, json=None) if is_link else request, reading.payload.url)
 
     def _requests(self, level: int, row: dict[str, Any], source: Source) -> Iterator[Request]:
         for template in self.blocks[level].url:
@@ -129,18 +134,21 @@ def _frozen(row: dict[str, Any], names: list[str]) -> tuple[tuple[str, Any], ...
     )
 
 
-def _next_value(rule: Next, reading: Reading) -> Any:
+def next_values(rule: Next, reading: Reading) -> Iterator[Any]:
+    """The links or cursors that a `next` rule finds, as the page writes them."""
+    found: Iterable[Any]
     if rule.source is None:
         links = parse_header_links(reading.payload.link_header)
-        return next((link["url"] for link in links if "next" in link.get("rel", "").lower().split()), None)
-    if is_json_path(rule.source):
-        return next((match for document in reading.documents for match in parse_json_path(rule.source)(document)), None)
-    page, selector = reading.page, parse_selector(rule.source)
-    for node in page.select(selector):
-        if selector.take == "attr" or rule.param:
-            value = page.value(node, selector) or page.attribute(node, "value")
-        else:
-            value = page.link_at(node)
-        if value:
-            return value
-    return None
+        found = (link["url"] for link in links if "next" in link.get("rel", "").lower().split())
+    elif is_json_path(rule.source):
+        found = (match for document in reading.documents for match in parse_json_path(rule.source)(document))
+    elif (selector := parse_selector(rule.source)).take == "attr" or rule.param:
+        page = reading.page
+        found = (page.value(node, selector) or page.attribute(node, "value") for node in page.select(selector))
+    else:
+        found = map(reading.page.link_at, reading.page.select(selector))
+    return filter(None, found)
+
+
+def _next_value(rule: Next, reading: Reading) -> Any:
+    return next(next_values(rule, reading), None)

@@ -85,9 +85,8 @@ def fill_address(template: str, values: Values, secrets: Secrets, encoding: str)
     def filling(hole: re.Match[str]) -> str:
         in_query = "?" in template[: hole.start()]
         if hole["secret"]:
-            value = secrets.value(hole["secret"])
             in_login = re.match("[^/]*@", template[hole.end() :])
-            return quote(value, safe="$") if in_query or in_login else value
+            return (secrets.in_address if in_query or in_login else secrets.value)(hole["secret"])
         if hole["name"] not in values:
             raise Fault(f"the rows have no column {hole['name']!r} for the address to follow")
         value = str(values[hole["name"]])

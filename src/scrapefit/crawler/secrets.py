@@ -4,10 +4,11 @@ import html
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
+from html.entities import codepoint2name
 from typing import Any
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote, unquote
 
 from scrapefit.errors import JobError
 from scrapefit.job.job import Job
@@ -15,10 +16,12 @@ from scrapefit.job.templates import names_in
 
 MIN_SEARCHED = 8  # a shorter value could stand in a page by chance
 
-Echo = tuple[int, str, int]  # where `${NAME}` stands in a redacted body, the name, and how the page spelled its value
+Echo = tuple[int, str, str]  # where `${NAME}` stands in a redacted body, the name, and how the page spelled its value
 
 _IN_ADDRESS = re.compile(r"([/?&][^/?&{}]*|[^/?&{}]*)\$\{(\w+)\}")
-_PAGE_ENCODINGS = ("utf-8", "cp949", "cp1252", "utf-16-le")
+_PAGE_ENCODINGS = ("utf-8", "cp949", "cp1252")
+_ESCAPED = re.compile(r"(?=.*%)(?:[\w.~-]|%[0-9A-Fa-f]{2})+", re.ASCII)
+_ESCAPED_MASK = re.compile(r"\$%7B(\w+)%7D")
 
 
 class Secrets:
@@ -48,14 +51,19 @@ class Secrets:
     def value(self, name: str) -> str:
         return self._values.get(name, _mask(name))
 
+    def in_address(self, name: str) -> str:
+        """The value, escaped for a query. A key that is issued already escaped stays as it is."""
+        value = self.value(name)
+        return value if _ESCAPED.fullmatch(value) else quote(value, safe="$")
+
     def hide(self, text: str) -> str:
         if not self:
             return text
-        for spelling, name in self._searched:
-            text = text.replace(spelling, _mask(name))
+        for name, pattern in self._patterns.items():
+            text = pattern.sub(_mask(name), text)
         for pattern, name in self._short_in_addresses if "/" in text else ():
             text = pattern.sub(rf"\g<1>{_mask(name)}", text)
-        return text
+        return _ESCAPED_MASK.sub(r"${\1}", text) if "$%7B" in text else text
 
     def hide_in(self, value: Any) -> Any:
         """`hide` for a cell or a list of cells."""
@@ -69,46 +77,39 @@ class Secrets:
         """Undo `hide` in an address. Only names that the job itself writes in addresses come back."""
         path, mark, query = address.partition("?")
         for name in names_in(self._addresses, "secret"):
-            value = self.value(name)
-            path, query = path.replace(_mask(name), value), query.replace(_mask(name), quote(value, safe="$"))
+            path, query = path.replace(_mask(name), self.value(name)), query.replace(_mask(name), self.in_address(name))
         return path + mark + query
 
     def redact(self, body: bytes) -> tuple[bytes, list[Echo]]:
         """The body with each echo masked, and what `restore` needs to undo that."""
-        found = {
-            spelling: (name, at)
-            for name, value in self._values.items()
-            for at, spelling in enumerate(_byte_spellings(value))
-            if len(value) >= MIN_SEARCHED and spelling and spelling in body
-        }
-        if not found:
-            return body, []
-        pattern = re.compile(b"(%s)" % b"|".join(map(re.escape, sorted(found, key=len, reverse=True))))
-        redacted, echoes = bytearray(), []
-        for at, part in enumerate(pattern.split(body)):
-            if at % 2:
-                name, spelling = found[part]
-                echoes.append((len(redacted), name, spelling))
-                part = _mask(name).encode(_PAGE_ENCODINGS[spelling % len(_PAGE_ENCODINGS)])
-            redacted += part
-        return bytes(redacted), echoes
+        found = sorted(
+            (match.start(), -match.end(), name, _style_of(match[0], self._values[name]))
+            for name in self._patterns
+            for match in _byte_pattern(self._values[name]).finditer(body)
+        )
+        redacted, echoes, done = bytearray(), [], 0
+        for start, end, name, style in found:
+            if start >= done:
+                redacted += body[done:start]
+                echoes.append((len(redacted), name, style))
+                redacted += _masked(name, style)
+            done = max(done, -end)
+        return (bytes(redacted) + body[done:] if found else body), echoes
 
     def restore(self, body: bytes, echoes: Sequence[Echo]) -> bytes:
         """An archived page may hold a link that needs the secret. Only masks that `redact` made are undone."""
         parts: list[bytes] = []
         done = 0
-        for at, name, spelling in echoes:
+        for at, name, style in echoes:
             if name in self._values:
-                parts += (body[done:at], _byte_spellings(self._values[name])[spelling])
-                done = at + len(_mask(name).encode(_PAGE_ENCODINGS[spelling % len(_PAGE_ENCODINGS)]))
+                parts += (body[done:at], _SPELLERS[style](self._values[name]))
+                done = at + len(_masked(name, style))
         return b"".join([*parts, body[done:]])
 
     @cached_property
-    def _searched(self) -> list[tuple[str, str]]:
-        long = {name: value for name, value in self._values.items() if len(value) >= MIN_SEARCHED}
-        pairs = {(spelling, name) for name, value in long.items() for spelling in _spellings(value)}
-        pairs |= {(f"$%7B{name}%7D", name) for name in [*self._values, *self.unset]}
-        return sorted(pairs, key=lambda pair: (-len(pair[0]), pair))
+    def _patterns(self) -> dict[str, re.Pattern[str]]:
+        longest_first = sorted(self._values.items(), key=lambda item: -len(item[1]))
+        return {name: re.compile(_any_spelling(value)) for name, value in longest_first if len(value) >= MIN_SEARCHED}
 
     @cached_property
     def _short_in_addresses(self) -> list[tuple[re.Pattern[str], str]]:
@@ -126,23 +127,48 @@ def _mask(name: str) -> str:
     return f"${{{name}}}"
 
 
-def _spellings(value: str) -> list[str]:
-    """The order is part of the archive's format: add to the end only."""
-    escaped, in_json = quote(value, safe=""), json.dumps(value)[1:-1]
-    in_html = html.escape(value)
-    return [
-        *(value, escaped, quote(value), quote_plus(value), re.sub("%..", lambda code: code[0].lower(), escaped)),
-        *(in_html, in_html.replace("&#x27;", "&#39;"), html.escape(value, quote=False)),
-        *(in_json, in_json.replace("/", "\\/")),
-    ]
+def _masked(name: str, style: str) -> bytes:
+    return _mask(name).encode("utf-16-le" if style == "utf-16" else "utf-8")
+
+
+def _plain(value: str) -> str:
+    return unquote(value) if _ESCAPED.fullmatch(value) else value
+
+
+def _any_spelling(value: str, *, as_bytes: bool = False) -> str:
+    """A pattern for the value, in which each character may be escaped in the way of a URL, HTML or JSON."""
+
+    def spellings(character: str) -> str:
+        if character.isascii() and character.isalnum():
+            return character
+        code, encoded = ord(character), {character.encode(name, "ignore") for name in _PAGE_ENCODINGS} - {b""}
+        written = [each.decode("latin-1") for each in encoded] if as_bytes else [character]
+        ways = [
+            *("".join(f"%(?:25)?{byte:02x}" for byte in each) for each in encoded),
+            *(f"&#0*{code};", f"&#x0*{code:x};", f"&{codepoint2name.get(code, 'apos')};"),
+            *(rf"\\u{code:04x}", rf"\\x{code:02x}", *[r"\+"] * (character == " ")),
+        ]
+        return rf"(?:(?i:{'|'.join(ways)})|\\?(?:{'|'.join(map(re.escape, written))}))"
+
+    return "".join(map(spellings, _plain(value)))
 
 
 @cache
-def _byte_spellings(value: str) -> list[bytes]:
-    def encoded(text: str, encoding: str) -> bytes:
-        try:
-            return text.encode(encoding)
-        except UnicodeError:
-            return b""
+def _byte_pattern(value: str) -> re.Pattern[bytes]:
+    return re.compile(
+        _any_spelling(value, as_bytes=True).encode("latin-1") + b"|" + re.escape(_SPELLERS["utf-16"](value))
+    )
 
-    return [encoded(text, encoding) for text in _spellings(value) for encoding in _PAGE_ENCODINGS]
+
+def _style_of(echo: bytes, value: str) -> str:
+    exact = (style for style, speller in _SPELLERS.items() if speller(value) == echo)
+    return next(exact, "url" if b"%" in echo else "json" if b"\\" in echo else "html")
+
+
+_SPELLERS: dict[str, Callable[[str], bytes]] = {
+    "plain": str.encode,
+    "url": lambda value: quote(_plain(value), safe="").encode(),
+    "html": lambda value: html.escape(_plain(value)).encode("ascii", "xmlcharrefreplace"),
+    "json": lambda value: json.dumps(_plain(value))[1:-1].encode(),
+    "utf-16": lambda value: value.encode("utf-16-le"),
+}

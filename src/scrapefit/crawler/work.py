@@ -72,7 +72,7 @@ class Outcome:
     digest: bytes = b""
     row_digests: frozenset[bytes] = frozenset()
     branches: list[Branch | None] | None = None
-    next: Request | None = None
+    next: tuple[Request, ...] = ()
     payload: Payload | None = None
     seconds: float = 0
     cpu_seconds: float = 0
@@ -170,7 +170,7 @@ def _read(plan: Plan, errand: Errand, payload: Payload, outcome: Outcome) -> Non
         rows = Rows({name: [] for name in rows.columns}, 0)  # a page where nothing matches is no row
     if errand.level + 1 < len(plan.blocks):
         outcome.branches = plan.branches(errand.level, rows, errand.values, Source(payload.url, *reading.link_context))
-    outcome.next = plan.next_request(errand.level, reading, errand.first, errand.values)
+    outcome.next = tuple(plan.next_requests(errand.level, reading, errand.first, errand.values))
     if plan.secrets:
         hide = plan.secrets.hide_in
         rows.columns = {hide(name): hide(rows.values(name)) for name in rows.columns}

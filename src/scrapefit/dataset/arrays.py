@@ -87,7 +87,11 @@ def _from_mixed(values: Sequence[Any]) -> Any:
             return pa.array(present)
         except (pa.ArrowException, OverflowError):
             pass  # an integer too long to be exact
-    return pa.array([_text(value) for value in values], TEXT)
+    # Among text, the number 1.125 must not pass for a German 1125.
+    texts = [(_text(value), isinstance(value, float)) for value in values]
+    return pa.array(
+        [text + "0" if text and is_float and text[-4:-3] == "." else text for text, is_float in texts], TEXT
+    )
 
 
 def _text(value: Any) -> str | None:

@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 from scrapefit.crawler.harvest import NO_LINK, Harvest, Visited
 from scrapefit.crawler.work import unpack_rows
 from scrapefit.dataset.arrays import TEXT, concatenated, to_arrow
-from scrapefit.extract.rows import Rows, free_name
+from scrapefit.dataset.infer import Origin
+from scrapefit.dataset.locales import date_order, decimal_mark
+from scrapefit.extract.rows import Rows, free_name, with_known_header
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 
@@ -25,6 +27,7 @@ _CHUNK_ROWS = 50_000  # held as Python objects at a time
 class Assembly:
     rows: Rows
     type_rules: dict[str, TypeRule]
+    origins: dict[str, Origin]
     fills: list[tuple[int, dict[str, int]]]  # for each level, its rows and how many of them have each field
 
 
@@ -41,7 +44,9 @@ def assemble(blocks: Sequence[PageBlock], harvest: Harvest) -> Assembly:
         rows = _level_rows(block, pages)
         fills.append((rows.count, {name: _filled(rows, name) for name in block.fields}))
         branches = np.repeat(np.array([page.branch for page in pages], np.int64), [page.rows for page in pages])
-        current = Assembly(rows, _own_rules(block, rows), [])
+        current = Assembly(
+            rows, _own_rules(block, rows), dict.fromkeys(rows.columns, Origin(rows.lang, block.locale)), []
+        )
         if joined and block.follow:
             parents = _join(current, pages, joined, branches_below, block.follow.has_many_rows, errors)
             branches = branches[parents]
@@ -75,7 +80,9 @@ def _level_rows(block: PageBlock, pages: list[Visited]) -> Rows:
     columns = {
         name: concatenated([chunk.columns.pop(name, pa.nulls(chunk.count, TEXT)) for chunk in chunks]) for name in names
     }
-    lang = max(languages, key=languages.__getitem__, default=None)
+    # Pages that write numbers or dates in different ways say nothing for the column as a whole.
+    agree = len({(decimal_mark(lang), date_order(lang)) for lang in languages}) == 1 if len(languages) > 1 else True
+    lang = max(languages, key=languages.__getitem__) if languages and agree else None
     rows = Rows({}, sum(page.rows for page in pages), list(notes), lang, schema)
     page_of_row = np.repeat(np.arange(len(pages)), [page.rows for page in pages])
     rows.add(columns)
@@ -85,12 +92,16 @@ def _level_rows(block: PageBlock, pages: list[Visited]) -> Rows:
 
 
 def _chunks(pages: list[Visited]) -> Iterator[list[Rows]]:
-    chunk, size = [], 0
-    for page in pages:
+    chunk: list[Rows] = []
+    size, names = 0, None
+    for at, page in enumerate(pages):
         if page.rows:
-            chunk.append(unpack_rows(page.packed_rows))
-            size += page.rows
-        if chunk and (size >= _CHUNK_ROWS or page is pages[-1]):
+            rows = with_known_header(unpack_rows(page.packed_rows), names)
+            chunk.append(rows)
+            size, names = size + rows.count, names or rows.data_names
+            if rows.count != page.rows:
+                pages[at] = page._replace(rows=rows.count, children=page.children and page.children[1:])
+        if chunk and (size >= _CHUNK_ROWS or at == len(pages) - 1):
             yield chunk
             chunk, size = [], 0
 
@@ -137,9 +148,10 @@ def _join(
             own[name] = pc.coalesce(values, own[name])
             continue
         own[free := free_name(name, own)] = values
+        parent.origins[free] = child.origins.get(name, Origin())
         if name in rules:
             parent.type_rules.setdefault(free, rules.pop(name))
     parent.type_rules = rules | parent.type_rules
     notes = list(dict.fromkeys([*parent.rows.notes, *child.rows.notes]))
-    parent.rows = Rows(own, len(parents), notes, parent.rows.lang or child.rows.lang, parent.rows.schema)
+    parent.rows = Rows(own, len(parents), notes, None, parent.rows.schema)
     return parents

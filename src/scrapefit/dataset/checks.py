@@ -60,7 +60,9 @@ def expectation_faults(frame: pd.DataFrame, expect: Expect, last_rows: int | Non
 
 def remarks(job: Job, harvest: Harvest) -> Iterator[str]:
     """What does not fail a run, but might mean that rows are missing."""
-    yield from harvest.notes
+    yield from sorted(harvest.notes)
+    if harvest.is_resumed:
+        yield f"The last run was resumed, so {harvest.counts['read']:,} pages are as it saw them; --fresh fetches all anew."
     for block, level in zip(job.levels, harvest.levels, strict=True):
         empty = sorted(page.url for page in level.pages if not page.rows)
         if 0 < len(empty) < len(level.pages):

@@ -13,7 +13,7 @@ class ColumnType(NamedTuple):
     currency: str = ""
     unit: str = ""
     scale_letters: bool = False  # m and b stand for million and billion
-    in_man: bool = False  # bare figures count in 만
+    bare_power: int = 0  # 4 where bare figures count in 만, as beside `3억 5,000`
     order: str | None = None  # of the parts of a numeric date: dmy, mdy, ymd or ym
     format: str | None = None
 

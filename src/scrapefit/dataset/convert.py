@@ -15,7 +15,25 @@ from scrapefit.dataset.shapes import Mask, Shapes
 from scrapefit.extract.cues import MISSING_WORDS
 
 _YES = ("true", "yes", "y", "1", "on", "o", "ja", "oui", "sí", "si", "예", "네", "있음", "유", "가능", "✓", "✔", "○")
-_NO = ("false", "no", "n", "0", "off", "nein", "non", "nee", "아니오", "아니요", "없음", "무", "불가", "✗", "✘", "×")
+_NO = (
+    "false",
+    "no",
+    "n",
+    "0",
+    "off",
+    "x",
+    "nein",
+    "non",
+    "nee",
+    "아니오",
+    "아니요",
+    "없음",
+    "무",
+    "불가",
+    "✗",
+    "✘",
+    "×",
+)
 
 
 class Converted(NamedTuple):
@@ -76,7 +94,9 @@ def _numbers(shapes: Shapes, kind: ColumnType) -> tuple[Any, Mask]:
 def _dates(shapes: Shapes, kind: ColumnType) -> tuple[Any, Mask]:
     if kind.format:
         texts = pc.utf8_trim_whitespace(shapes.texts).to_pandas()
-        dates = pd.to_datetime(texts, format=kind.format, errors="coerce", utc="%z" in kind.format).dt.as_unit("us")
+        dates = pd.to_datetime(
+            texts, format=kind.format.replace("%-", "%"), errors="coerce", utc="%z" in kind.format
+        ).dt.as_unit("us")
         # New rows may come from our own CSV, in which dates are ISO.
         if dates.notna().any():
             return pa.array(dates), dates.isna().to_numpy()

@@ -1,5 +1,6 @@
 """A typed frame, with its schema and whatever its reader should be told."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 from scrapefit.dataset.arrays import TEXT, as_text, from_series, to_arrow, to_pandas
 from scrapefit.dataset.column_type import ColumnType
 from scrapefit.dataset.convert import convert
-from scrapefit.dataset.infer import Decision, decide
+from scrapefit.dataset.infer import Decision, Origin, decide
 from scrapefit.dataset.schema import Schema, describe_strays
 from scrapefit.errors import DataError, did_you_mean
 from scrapefit.extract.rows import Rows
@@ -32,11 +33,18 @@ class Dataset:
         self.frame.attrs[ATTRS_KEY] = self.schema.to_json()
 
     @classmethod
-    def from_rows(cls, rows: Rows, rules: Mapping[str, TypeRule] | None = None, locale: str | None = None) -> "Dataset":
+    def from_rows(
+        cls,
+        rows: Rows,
+        rules: Mapping[str, TypeRule] | None = None,
+        locale: str | None = None,
+        origins: Mapping[str, Origin] | None = None,
+    ) -> "Dataset":
+        """`origins` is for columns that come from pages of their own, in their own language."""
         known = Schema.from_json(rows.schema)
         columns = {name: to_arrow(values) for name, values in rows.columns.items()}
         rules = {**_declared_text(known, columns), **(rules or {})}
-        typed, types, notes = _typed(columns, rules, rows.lang, locale)
+        typed, types, notes = _typed(columns, rules, defaultdict(lambda: Origin(rows.lang, locale), origins or {}))
         frame = pd.DataFrame(
             {name: to_pandas(values) for name, values in typed.items()}, pd.RangeIndex(rows.count), copy=False
         )
@@ -51,7 +59,7 @@ class Dataset:
         labels = {str(label): label for label in frame.columns if label not in keep}
         columns = {name: from_series(frame[label]) for name, label in labels.items() if _is_untyped(frame[label])}
         marks = {"_total": from_series(frame["_total"])} if "_total" in frame else {}
-        typed, types, notes = _typed({**columns, **marks}, _declared_text(known, columns), None, None)
+        typed, types, notes = _typed({**columns, **marks}, _declared_text(known, columns), defaultdict(Origin))
         result = frame.copy(deep=False)
         for name, values in typed.items():
             result[labels.get(name, name)] = to_pandas(values)
@@ -91,7 +99,7 @@ def _native(values: Any) -> ColumnType | None:
 
 
 def _typed(
-    columns: dict[str, Any], rules: Mapping[str, TypeRule], lang: str | None, locale: str | None
+    columns: dict[str, Any], rules: Mapping[str, TypeRule], origins: Mapping[str, Origin]
 ) -> tuple[dict[str, Any], dict[str, ColumnType], list[str]]:
     unknown = [name for name in rules if name not in columns and name != EVERY_COLUMN]
     if unknown and any(map(len, columns.values())):
@@ -107,7 +115,7 @@ def _typed(
         for name, values in flat.items()
         if name in rules or (values.type == TEXT and not name.startswith("_") and EVERY_COLUMN not in rules)
     }
-    decisions = decide(evidence, rules, lang, locale)
+    decisions = decide(evidence, rules, origins)
     typed, types, kept_text = {}, {}, {}
     notes: list[str] = []
     for name, raw in flat.items():
@@ -136,6 +144,8 @@ def _checked(name: str, decision: Decision, notes: list[str]) -> ColumnType:
         raise DataError(f"Cannot read {name!r} as dates: {decision.doubt}.")
     if decision.doubt:
         notes.append(f"{name!r} stays text: {decision.doubt}.")
+    elif decision.caution:
+        notes.append(f"In {name!r}, {decision.caution}. If that is wrong, set `locale`, or `decimal` under `types`.")
     return decision.kind if decision.kind.kind != "text" else ColumnType(declared=decision.kind.declared)
 
 

@@ -13,7 +13,7 @@ from scrapefit.dataset.shapes import Shapes, Weights, digit_weights
 
 ORDERS = ("dmy", "mdy", "ymd")
 YEAR_MONTH = "ym"
-_YEAR_MONTH = re.compile(r"9999\. ?([09]{2})\.?")
+_YEAR_MONTH = re.compile(r"9999\. ?([09]{1,2})\.?")
 _MICROSECONDS = {"hour": 3_600_000_000, "minute": 60_000_000, "second": 1_000_000}
 _FIRST_YEAR = 1000
 _MONTH_STARTS = np.arange(f"{_FIRST_YEAR}-01", "2400-02", dtype="datetime64[M]").astype("datetime64[us]")
@@ -53,6 +53,8 @@ def read_stamp(shape: str, order: str | None, language: str | None) -> Stamp | N
     if not 6 <= len(shape) <= 70:
         return None
     time = _CLOCK.search(shape)
+    if time and time["sign"] == "-" and not time["second"] and time[0][0] != "T":
+        return None  # `10:00-12:00` is a span of time, not a zone
     date = shape[: time.start()] if time else shape
     stamp = _numeric(date, order) or _eastern(date) or _worded(date, language)
     return stamp._replace(clock=_clock(shape, time)) if stamp and time else stamp

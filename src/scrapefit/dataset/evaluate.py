@@ -76,6 +76,8 @@ def _arithmetic(op: ast.operator, left: pd.Series, right: pd.Series) -> pd.Serie
 def _comparison(op: ast.cmpop, left: pd.Series, right: pd.Series) -> pd.Series:
     if _is_date(left) or _is_date(right):
         left, right = _date(left), _date(right)
+    elif types.is_integer_dtype(left) and types.is_integer_dtype(right):
+        pass  # long identifiers would lose their last digits as floats
     elif types.is_numeric_dtype(left) or types.is_numeric_dtype(right):
         left, right = _number(left), _number(right)
     result = _OPERATORS[type(op)](left, right).astype("boolean")

@@ -5,14 +5,15 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from scrapefit.dataset.locales import calendar_words, currency_signs, scale_words
+from scrapefit.dataset.locales import brackets_mean_loss, calendar_words, currency_signs, scale_words
 from scrapefit.dataset.shapes import Weights, digit_weights
 
 _EXACT_DIGITS = 15
 _MINUS = "-−–"
+_FALLS = ("▼", "▽", "↓", "하락", "하한가")
 _SPACES = " \u00a0\u202f\u2009"
 _PARTS = re.compile(
-    rf"(?P<before>[^09]*?)(?P<body>[.,]?[09](?:[09.,'’]|[{_SPACES}](?=[09]{{3}}(?![09])))*(?<=[09]))"
+    rf"(?P<before>[^09]*?)(?P<body>(?:(?<![^\W\d])[.,])?[09](?:[09.,'’]|[{_SPACES}](?=[09]{{3}}(?![09])))*(?<=[09]))"
     r"(?P<power>[eE][-+]?[09]{1,3}(?![09]))?(?P<after>.*)",
     re.DOTALL,
 )
@@ -32,8 +33,8 @@ class Figure(NamedTuple):
     is_code: bool = False  # zero-padded, or too long to be exact
     is_plain: bool = False  # written as a program would write it
     long_span: tuple[int, int] | None = None  # where the number is, if weights cannot read it exactly
-    implies_man: bool = False  # `3억 5,000`, where the last figure is in 만
-    is_bare: bool = False  # four digits at most and nothing else, so it may be in 만 too
+    tail_power: int = 0  # 4 for `3억 5,000`, whose last figure is in 만
+    is_bare: bool = False  # a short figure and nothing else, so it may be in 만 too
 
 
 @lru_cache(maxsize=1 << 14)
@@ -72,7 +73,7 @@ def _western(shape: str, parts: re.Match[str], decimal: str) -> Figure | None:
     is_plain = is_plain and (decimal == "." or "." not in whole)
     if is_long or parts["power"]:
         return Figure((), is_code=is_code, is_plain=is_plain, long_span=(parts.start("body"), parts.start("after")))
-    is_bare = len(weights) <= 4 and not fraction
+    is_bare = len(weights) <= 6 and not fraction
     return Figure(weights, -len(fraction), is_code=is_code, is_plain=is_plain, is_bare=is_bare)
 
 
@@ -94,23 +95,26 @@ def _eastern(shape: str, at: int) -> tuple[Figure | None, str]:
         if not powers:
             break
     after = shape[at:]
-    implies_man = bool(open_terms) and last_large == 8 and not after.strip()
-    if implies_man:
-        terms[-open_terms:] = [(start, end, power + 4) for start, end, power in terms[-open_terms:]]
+    tail_power = last_large - 4 if open_terms and last_large in (8, 12) and not after.strip() else 0
+    if tail_power:
+        terms[-open_terms:] = [(start, end, power + tail_power) for start, end, power in terms[-open_terms:]]
     least = min((power for *_, power in terms), default=0)
     weights = tuple(
         pair for start, end, power in terms for pair in digit_weights(shape, start, end, 10 ** (power - least))
     )
     if not weights or max(weight for _, weight in weights) >= 10**17:
         return None, ""
-    return Figure(weights, least, implies_man=implies_man), after
+    return Figure(weights, least, tail_power=tail_power, is_bare=open_terms == len(terms)), after
 
 
 def _dressed(figure: Figure, before: str, after: str, language: str | None, lenient: bool) -> Figure | None:
     """Take in the sign, currency, scale and unit that stand around the digits."""
     if not before and not after:
         return figure
-    after = re.sub(r"^[.,][-–]+|^\.$", "", after)  # a whole price, as in `25,-`; a German rank, as in `3.`
+    if not figure.power:  # a whole price, as in `25,-`; a German rank, as in `3.`
+        after = re.sub(r"^[.,][-–]+|^\.$", "", after)
+    if any(unicodedata.name(sign, "").startswith("VULGAR") for sign in after) or "△" in before:
+        return None  # ½ is no unit, and △ is a rise in one table and a loss in the next
     bracketed = "(" in before and ")" in after
     if bracketed:
         before, after = before.replace("(", "", 1), after.replace(")", "", 1)
@@ -122,6 +126,7 @@ def _dressed(figure: Figure, before: str, after: str, language: str | None, leni
     if lenient:
         currency = currency or next(filter(None, (_currency(word, language) for word in prefix.split())), "")
         is_negative = bool(minuses) and (not prefix or bool(currency) or before[-2:] in (" -", " −"))
+        is_negative |= prefix.startswith(_FALLS)
         if "9" in unit or "0" in unit.replace("/100", ""):
             return None
         unit = unit if _UNIT.fullmatch(unit) else "".join(_UNIT.findall(unit)[:1]).strip()
@@ -130,8 +135,8 @@ def _dressed(figure: Figure, before: str, after: str, language: str | None, leni
         return None
     else:
         is_negative = bool(minuses)
-    if bracketed and unit not in ("", "%") and len(unit) > 1:
-        return None  # `(12 reviews)` is an aside, not a loss
+    if bracketed and (len(unit) > 1 or not (currency or suffix_currency or brackets_mean_loss(language))):
+        return None  # `(12 reviews)` is an aside, and in German statistics `(1,2)` is an uncertain figure
     if unit == "K" and after == "K":
         unit = "k"
     return figure._replace(
@@ -145,15 +150,14 @@ def _dressed(figure: Figure, before: str, after: str, language: str | None, leni
 
 def _is_unit(words: str, language: str | None) -> bool:
     """`12 Main St` is an address and `10 May` a day."""
-    is_month = (
-        any(calendar_words(tag).get(words.lower().rstrip(".")) for tag in ("en", language)) and words[0].isupper()
-    )
+    name = words.lower().rstrip(".")
+    is_month = words[0].isupper() and any(calendar_words(tag).get(name) for tag in ("en", language))
     return bool(_UNIT.fullmatch(words)) and not is_month and not (" " in words and words.istitle())
 
 
 def _suffix(after: str, language: str | None) -> tuple[int, str, str]:
     """The power of ten, currency and unit in `Mio. €/t`."""
-    words = after.split()
+    words = re.sub(r"^\s*(k|K|M|Md)(?=[€$£]|EUR|CHF)", r"\1 ", after).split()
     power = 0
     if words and len(words[0]) > 1 and (scale := scale_words(language).get(words[0].lower().rstrip("."))):
         power, words = scale, words[1:]

@@ -104,6 +104,8 @@ def _xlsx(frame: pd.DataFrame, path: Path) -> None:
     from xlsxwriter.exceptions import FileCreateError
 
     flat = _flat(frame)
+    for name in [name for name in flat if flat[name].dtype.kind == "M" and (flat[name].dt.year < 1900).any()]:
+        flat[name] = _iso_dates(flat[[name]])[name]  # Excel has no dates before 1900
     longest = max((flat[name].str.len().fillna(0).max() for name in flat.select_dtypes("str")), default=0)
     if len(flat) > _EXCEL_ROWS or flat.shape[1] > _EXCEL_COLUMNS or longest > _EXCEL_CELL:
         limits = f"{_EXCEL_ROWS:,} rows, {_EXCEL_COLUMNS:,} columns and {_EXCEL_CELL:,} characters in a cell"

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,12 +14,20 @@ from scrapefit.dataset.arrays import TEXT, from_series
 from scrapefit.dataset.column_type import ColumnType
 from scrapefit.dataset.convert import says_nothing
 from scrapefit.dataset.dates import ORDERS, YEAR_MONTH, read_dates, read_stamp
-from scrapefit.dataset.numbers import cell_count, figures_of, fit_numbers, fitting_figures, own_decimal
+from scrapefit.dataset.numbers import (
+    cell_count,
+    depends_on_decimal,
+    figures_of,
+    fit_numbers,
+    fitting_figures,
+    own_decimal,
+)
 from scrapefit.dataset.shapes import Shapes
 from scrapefit.extract.cues import MISSING_WORDS
 from scrapefit.job.rules import TypeRule
 
 NEARLY_ALL = 0.85
+_NUMERIC = ("number", "integer")
 _SAMPLE = 24
 _SPREAD = np.arange(_SAMPLE) * 0.6180339887 % 1  # even, yet out of step with any pattern in the rows
 _MOST_SHAPES = 5000  # numbers and dates come in few shapes, however many there are
@@ -31,25 +39,36 @@ class Decision:
     kind: ColumnType
     shapes: Shapes | None = None
     doubt: str | None = None  # why a column that looks like numbers or dates stays text
+    caution: str | None = None  # a close call that the user should check
     own_mark: str | None = None
     orders: tuple[str, ...] = ()  # of day, month and year, that its values allow
 
 
+class Origin(NamedTuple):
+    """What is known of where a column comes from."""
+
+    lang: str | None = None  # as its pages declare
+    locale: str | None = None  # as the user states
+    earlier_mark: str | None = None  # its decimal mark in the dataset that it is appended to
+
+
 def decide(
-    columns: Mapping[str, Any], rules: Mapping[str, TypeRule], lang: str | None, locale: str | None
+    columns: Mapping[str, Any], rules: Mapping[str, TypeRule], origins: Mapping[str, Origin]
 ) -> dict[str, Decision]:
-    """`columns` are Arrow text arrays."""
-    decisions = {name: _first_look(texts, rules.get(name), locale or lang) for name, texts in columns.items()}
-    numeric = [decision for decision in decisions.values() if decision.kind.kind in ("number", "integer")]
-    dated = [decision for decision in decisions.values() if decision.kind.kind == "date"]
-    shared_mark = _agreed(decision.own_mark for decision in numeric)
-    shared_order = _agreed(decision.orders[0] for decision in dated if len(decision.orders) == 1)
-    for name, decision in decisions.items():
-        if decision.kind.kind in ("number", "integer"):
-            stated = (rules[name].decimal if name in rules else None) or locales.decimal_mark(locale)
-            _settle_number(decision, stated or decision.own_mark or shared_mark or locales.decimal_mark(lang) or ".")
-        elif decision.orders:
-            _settle_date(decision, locales.date_order(locale), [shared_order, locales.date_order(lang)])
+    """`columns` are Arrow text arrays. Only columns in the same language are each other's neighbours."""
+    decisions: dict[str, Decision] = {}
+    for lang, locale in {origins[name][:2] for name in columns}:
+        own = [name for name in columns if origins[name][:2] == (lang, locale)]
+        group = {name: _first_look(columns[name], rules.get(name), locale or lang) for name in own}
+        shared_mark = _agreed(each.own_mark for each in group.values() if each.kind.kind in _NUMERIC)
+        shared_order = _agreed(each.orders[0] for each in group.values() if len(each.orders) == 1)
+        for name, decision in group.items():
+            if decision.kind.kind in _NUMERIC:
+                stated = (rules[name].decimal if name in rules else None) or locales.decimal_mark(locale)
+                _settle_mark(decision, stated or decision.own_mark or origins[name].earlier_mark, shared_mark, lang)
+            elif decision.orders:
+                _settle_date(decision, locales.date_order(locale), [shared_order, locales.date_order(lang)])
+        decisions |= group
     return decisions
 
 
@@ -121,7 +140,7 @@ def _are_dates(shapes: Shapes, language: str | None, enough: float) -> bool:
 
 def _are_months(shapes: Shapes) -> bool:
     """Korean statistics write October as 2024.10. Prices that all end in .01 to .12, near 2000, are far less likely."""
-    if not all(len(shape) in (0, 1, 7, 8, 9) for shape in shapes.distinct):
+    if not any(len(shape) >= 7 and shape.startswith("9999.") for shape in shapes.distinct):
         return False
     stamps = [read_stamp(shape, YEAR_MONTH, None) for shape in shapes.distinct]
     if not 3 <= cell_count(shapes, stamps) == _said(shapes):
@@ -145,6 +164,14 @@ def _date_fits(shapes: Shapes, language: str | None, enough: float) -> dict[str 
 def _agreed(opinions: Iterable[str | None]) -> str | None:
     distinct = set(filter(None, opinions))
     return distinct.pop() if len(distinct) == 1 else None
+
+
+def _settle_mark(decision: Decision, known: str | None, shared: str | None, lang: str | None) -> None:
+    usual = locales.decimal_mark(lang)
+    is_close = not known and shared and usual not in (None, shared)
+    if is_close and decision.shapes and depends_on_decimal(decision.shapes):
+        decision.caution = f"{shared!r} is taken for its decimal mark, as in other columns, though the page is {lang!r}"
+    _settle_number(decision, known or shared or usual or ".")
 
 
 def _settle_number(decision: Decision, decimal: str) -> None:

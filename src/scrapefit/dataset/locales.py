@@ -29,6 +29,12 @@ def decimal_mark(tag: str | None) -> str | None:
 
 
 @cache
+def brackets_mean_loss(tag: str | None) -> bool:
+    locale = _locale(tag)
+    return locale is None or "(" in locale.currency_formats["accounting"].pattern
+
+
+@cache
 def date_order(tag: str | None) -> str | None:
     """One of dmy, mdy and ymd. English without a region says nothing."""
     locale = _locale(tag)
@@ -64,7 +70,7 @@ def calendars(tag: str | None) -> list[str]:
 @cache
 def scale_words(tag: str | None) -> dict[str, int]:
     """Words such as million and mio, to their power of ten."""
-    words: dict[str, int] = {"bn": 9, "mn": 6}
+    words = {"bn": 9, "mn": 6, "tsd": 3, "mio": 6, "mrd": 9, "md": 9}  # short forms that mean one thing anywhere
     for locale in filter(None, (_locale("en"), _locale(tag))):
         for forms in locale.compact_decimal_formats.values():
             for patterns in forms.values():

@@ -13,7 +13,7 @@ from scrapefit.dataset.column_type import ColumnType
 from scrapefit.dataset.figures import Figure, read_figure
 from scrapefit.dataset.shapes import Shapes
 
-_SCALE_LETTERS = {"k": 3, "m": 6, "b": 9}
+_SCALE_LETTERS = {"k": 3, "K": 3, "m": 6, "M": 6, "b": 9, "B": 9, "T": 12}
 _LOOSE_UNITS = ("%", "‰")  # often written on a column's first row only
 
 Figures = list[Figure | None]
@@ -29,30 +29,39 @@ def cell_count(shapes: Shapes, by_shape: list[Any]) -> int:
 
 def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
     """The decimal mark under which more of the column's cells are numbers, if there is one."""
-    if {",", "."}.isdisjoint("".join(shapes.distinct)):
+    if not depends_on_decimal(shapes):
         return None
-    dot, comma = (
-        cell_count(shapes, figures_of(shapes, kind._replace(decimal=mark), lenient=kind.declared)) for mark in ".,"
-    )
-    return None if dot == comma else "." if dot > comma else ","
+    dot, comma = (figures_of(shapes, kind._replace(decimal=mark), lenient=kind.declared) for mark in ".,")
+    lead = cell_count(shapes, dot) - cell_count(shapes, comma)
+    by_shape = list(zip(shapes.distinct, dot, comma, strict=True))
+    telling = [shape for shape, one, other in by_shape if bool(one) != bool(other)]
+    either = [bool(one and other and one.power != other.power) for _, one, other in by_shape]
+    # One `12,34` among a hundred like `1,107` is a typo, and must not divide them all by a thousand.
+    is_slight = 20 * abs(lead) < cell_count(shapes, either) and all(s.count(",") + s.count(".") < 2 for s in telling)
+    return None if not lead or is_slight else "." if lead > 0 else ","
+
+
+def depends_on_decimal(shapes: Shapes) -> bool:
+    return not {",", "."}.isdisjoint("".join(shapes.distinct))
 
 
 def fit_numbers(shapes: Shapes, kind: ColumnType) -> tuple[ColumnType, str | None]:
     """The column's currency and unit, and the cause if its numbers cannot be compared with each other."""
     figures = figures_of(shapes, kind, lenient=kind.declared)
     counted = [(figure, count) for figure, count in zip(figures, shapes.counts, strict=True) if figure]
-    if not any(figure.currency or figure.unit or figure.implies_man for figure, _ in counted):
+    if not any(figure.currency or figure.unit or figure.tail_power for figure, _ in counted):
         return kind, None
     currencies: Counter[str] = Counter()
     for figure, count in counted:
         currencies[figure.currency] += count
     del currencies[""]
-    scaled = bool(currencies) or any(figure.unit == "k" for figure, _ in counted)
-    kind = kind._replace(scale_letters=scaled, in_man=any(figure.implies_man for figure, _ in counted))
+    written = {figure.unit for figure, _ in counted}
+    scaled = bool(currencies) or "k" in written or {"M", ""} <= written
+    kind = kind._replace(scale_letters=scaled, bare_power=max(figure.tail_power for figure, _ in counted))
     units: Counter[str] = Counter()
     for figure, count in counted:
         unit = _unscaled(figure, kind).unit
-        units[next((known for known in units if _same_unit(known, unit)), unit) if len(units) < 50 else unit] += count
+        units[next((known for known in units if same_unit(known, unit)), unit) if len(units) < 50 else unit] += count
     bare = units.pop("", 0)
     # A suffix on a few cells, as in `12a`, is not the column's unit.
     shared = [unit for unit, _ in units.most_common(2) if units.total() >= bare or unit in _LOOSE_UNITS]
@@ -60,6 +69,8 @@ def fit_numbers(shapes: Shapes, kind: ColumnType) -> tuple[ColumnType, str | Non
     for noun, names in (("currencies", list(currencies)), ("units", shared)):
         if len(names) > 1:
             return kind, f"it mixes {noun} ({' and '.join(names[:2])})"
+    if kind.currency and bare and kind.unit[:1] not in ("", "/"):  # as with 99p and £1.50
+        return kind, f"it mixes units ({kind.currency} and {kind.unit})"
     return kind, None
 
 
@@ -94,13 +105,13 @@ def are_whole(figures: Figures) -> bool:
 
 
 def _fitted(figure: Figure, kind: ColumnType) -> Figure | None:
-    if not (figure.currency or figure.unit or kind.in_man):
+    if not (figure.currency or figure.unit or kind.bare_power):
         return figure
     figure = _unscaled(figure, kind)
-    if figure.currency not in ("", kind.currency) or (figure.unit and not _same_unit(figure.unit, kind.unit)):
+    if figure.currency not in ("", kind.currency) or (figure.unit and not same_unit(figure.unit, kind.unit)):
         return None
-    if kind.in_man and figure.is_bare:
-        return figure._replace(power=4, is_plain=False)
+    if kind.bare_power and figure.is_bare:
+        return figure._replace(power=figure.power + kind.bare_power, is_plain=False)
     return figure
 
 
@@ -109,11 +120,11 @@ def _unscaled(figure: Figure, kind: ColumnType) -> Figure:
     if not figure.unit:
         return figure
     letter, _, rest = figure.unit.partition(" ")
-    is_scale = letter == "k" or (kind.scale_letters and letter.lower() in _SCALE_LETTERS)
-    return figure._replace(power=figure.power + _SCALE_LETTERS[letter.lower()], unit=rest) if is_scale else figure
+    is_scale = letter == "k" or (kind.scale_letters and letter in _SCALE_LETTERS)
+    return figure._replace(power=figure.power + _SCALE_LETTERS[letter], unit=rest) if is_scale else figure
 
 
-def _same_unit(one: str, other: str) -> bool:
+def same_unit(one: str, other: str) -> bool:
     """`room` and `rooms` are one unit; `m` and `mm` are not."""
     shorter, longer = sorted((one.rstrip("."), other.rstrip(".")), key=len)
     return shorter == longer or (len(shorter) >= 3 and longer.removeprefix(shorter) in ("s", "es", "e", "n", "en"))

@@ -6,6 +6,7 @@ import pandas as pd
 
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.evaluate import evaluate, holds
+from scrapefit.dataset.numbers import same_unit
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import DataError, did_you_mean
 from scrapefit.job.job import DatasetSettings
@@ -38,11 +39,13 @@ def reshaped(dataset: Dataset, settings: DatasetSettings) -> Dataset:
     return Dataset(frame, Schema(types, dataset.schema.derived | settings.derive), notes)
 
 
-def appended(earlier: pd.DataFrame | None, dataset: Dataset, settings: DatasetSettings, started: float) -> Dataset:
+def appended(before: Dataset | None, dataset: Dataset, settings: DatasetSettings, started: float) -> Dataset:
     """Earlier runs' rows, then this run's. A run that is resumed or read again replaces its own rows."""
     stamp = pd.Timestamp(started, unit="s", tz="UTC").floor("us").as_unit("us")
     frame = dataset.frame.assign(**{STAMP: stamp})
-    if earlier is not None:
+    if before is not None:
+        _require_same_units(before.schema, dataset.schema)
+        earlier = before.frame
         earlier = earlier[earlier[STAMP] != stamp] if STAMP in earlier else earlier
         earlier, frame = _with_like_types(earlier, frame)
         frame = pd.concat([earlier, frame], ignore_index=True)
@@ -63,6 +66,17 @@ def _repeats(frame: pd.DataFrame, settings: DatasetSettings, keep: str) -> pd.Se
     keys = frame[list(settings.unique)]
     comparable = keys.astype({name: "str" for name in keys if keys[name].dtype == object})
     return comparable.duplicated(keep=keep) & keys.notna().any(axis=1)
+
+
+def _require_same_units(before: Schema, now: Schema) -> None:
+    for name in before.types.keys() & now.types.keys():
+        old, new = before.types[name], now.types[name]
+        other_currency = old.currency and new.currency and old.currency != new.currency
+        if other_currency or (old.unit and new.unit and not same_unit(old.unit, new.unit)):
+            units = f"was in {old.shown_unit} before and is in {new.shown_unit} now"
+            raise DataError(
+                f"dataset.append: {name!r} {units}. Use a new --out folder, or keep it as text under `types`."
+            )
 
 
 def _with_like_types(earlier: pd.DataFrame, frame: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

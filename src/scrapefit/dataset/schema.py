@@ -78,12 +78,12 @@ class Schema:
 def describe_strays(name: str, kind: ColumnType, raw: Any, strays: Mask) -> str:
     examples = list(dict.fromkeys(as_text(raw.take(np.flatnonzero(strays)[:50])).to_pylist()))
     wanted = {"integer": "a whole number", "boolean": "yes or no"}.get(kind.kind, f"a {kind.kind}")
-    unit = kind.shown_unit
+    wanted += f" in {kind.shown_unit}" if kind.shown_unit else ""
     count = int(strays.sum())
     shown = ", ".join(repr(example[:40]) for example in examples[:5]) + (", ..." if len(examples) > 5 else "")
-    return (
-        f"In {name!r}, {count} {'cell is' if count == 1 else 'cells are'} not {wanted}{unit and f' in {unit}'}: {shown}"
-    )
+    if count == 1:
+        return f"In {name!r}, {shown} is not {wanted}"
+    return f"In {name!r}, {count:,} cells are not {wanted}: {shown}"
 
 
 def _is_ready(series: pd.Series, kind: ColumnType) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scrapefit.extract.cues import header_votes, is_figure
+from scrapefit.extract.cues import gives_units, header_votes, is_figure
 from scrapefit.extract.rows import column_names
 from scrapefit.page.grid import Grid, Look
 
@@ -12,8 +12,14 @@ _SAMPLE = 20
 def header_rows(grid: Grid, filled: Sequence[int]) -> list[int]:
     """`filled` lists the rows that are neither blank nor banners."""
     sample = list(filled[: grid.head + _SAMPLE])
+    header = _naming_rows(grid, sample)
+    below = [grid.row_texts(row) for row in sample[len(header) :]]
+    return sample[: len(header) + 1] if header and below and gives_units(below[0], below[1:]) else header
+
+
+def _naming_rows(grid: Grid, sample: list[int]) -> list[int]:
     in_thead = [row for row in sample if row < grid.head]
-    if in_thead and (len(in_thead) < len(filled) or len(filled) == 1):
+    if in_thead and (len(in_thead) < len(sample) or len(sample) == 1):
         return in_thead
     if not sample:
         return []
@@ -23,7 +29,10 @@ def header_rows(grid: Grid, filled: Sequence[int]) -> list[int]:
     header = sample[:1]
     for at, row in enumerate(sample[1:-1], 2):
         if _all_headings(grid, row) and marked:
-            belongs = _is_grouped(grid, header[-1]) or not all(_all_headings(grid, later) for later in sample[at:])
+            # A row of th may also be a highlighted first row of data, such as a total.
+            figures = header_votes(grid.row_texts(row), [grid.row_texts(later) for later in sample[at:]])[1]
+            is_data = figures or all(_all_headings(grid, later) for later in sample[at:])
+            belongs = _is_grouped(grid, header[-1]) or not is_data
         else:
             belongs = _is_grouped(grid, header[-1]) and _reads_as_header(grid, row, sample[at:], under_groups=True)
         if not belongs:

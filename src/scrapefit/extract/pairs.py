@@ -56,10 +56,15 @@ def _labelled(item: Element) -> Pairs:
 
 
 def _table_pairs(grid: Grid) -> Pairs:
-    if len(grid.rows) == 2 and all(grid.headings(0)) and not any(grid.headings(1)) and grid.width > 2:
-        yield from zip(grid.row_texts(0), grid.row_texts(1), strict=True)
+    rows = range(len(grid.rows))
+    is_heading = [all(grid.headings(row)) for row in rows]
+    alternates = is_heading == [True, False] * (len(rows) // 2) and not any(any(grid.headings(r)) for r in rows[1::2])
+    # Keys in one row and their values in the next. Two columns under a thead or a title are keys beside values.
+    if alternates and (grid.width != 2 or not (grid.head or len(set(grid.row_slots(0))) == 1)):
+        for row in rows[::2]:
+            yield from dict.fromkeys(zip(grid.row_texts(row), grid.row_texts(row + 1), strict=True))
         return
-    for row in range(grid.head, len(grid.rows)):
+    for row in (row for row in rows if not is_heading[row] and (row >= grid.head or any(grid.headings(row)))):
         slots = zip(grid.row_slots(row), zip(grid.headings(row), grid.row_texts(row), strict=True), strict=True)
         cells = [cell for slot, cell in dict(slots).items() if slot is not None]
         if any(heading for heading, _ in cells):

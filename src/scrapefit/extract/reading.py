@@ -103,7 +103,7 @@ class Reading:
         matches = [match for document in self.documents for match in parse_json_path(path)(document)]
         if not path.rstrip().endswith("[*]"):
             matches = [item for match in matches for item in (match if isinstance(match, list) else [match])]
-        return [match for match in matches if match is not None]
+        return [match for match in matches if match not in (None, "", {})]  # how APIs say that there are none
 
     def _json_rows(self) -> Rows:
         items = self._items

@@ -8,12 +8,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scrapefit.extract.cues import TOTAL, header_votes, is_figure, is_total
+from scrapefit.extract.cues import LABEL_COLUMNS, TOTAL, gives_units, header_votes, is_figure, totals_among
 from scrapefit.extract.rows import Column, Rows, column_names
 from scrapefit.page.payload import Unreadable
 from scrapefit.page.text import tidy
 
 HEAD_LINES = 100
+_MOST_LEVELS = 4
 
 
 def find_header(lines: Sequence[Sequence[str]]) -> tuple[int, list[str] | None]:
@@ -27,33 +28,38 @@ def find_header(lines: Sequence[Sequence[str]]) -> tuple[int, list[str] | None]:
     while len(body) > 1 and _is_title(body, usual, set_apart=numbers[1] > numbers[0] + 1):
         del numbers[0], body[0]
     header = body[0]
-    names, figures = header_votes(header, body[1:])
+    # Nearly every file has a header, so here one year over other figures is enough of a sign.
+    names, figures = header_votes(header, body[1:], periods_needed=1)
     if figures > names and (all(map(is_figure, filter(None, header))) or not names):
         return numbers[0], None
-    is_grouped = any(name and name == following for name, following in pairwise(header))
-    if (is_grouped and _heads(body[1:])) or _gives_units(body[1:]):
-        levels = zip_longest(header, body[1], fillvalue="")
-        return numbers[1] + 1, [" ".join(dict.fromkeys(filter(None, level))) for level in levels]
-    return numbers[0] + 1, header
+    levels = 1
+    while levels < min(len(body) - 1, _MOST_LEVELS) and _is_next_level(
+        body[levels - 1], body[levels], body[levels + 1 :]
+    ):
+        levels += 1
+    columns = zip_longest(*body[:levels], fillvalue="")
+    return numbers[levels - 1] + 1, [" ".join(dict.fromkeys(filter(None, column))) for column in columns]
+
+
+def _is_next_level(above: list[str], line: list[str], body: list[list[str]]) -> bool:
+    if line == above:
+        return False
+    has_same_corner = len(line) > 1 and bool(line[0]) and line[0] == above[0]
+    pairs = zip(pairwise(above), pairwise(line), strict=False)
+    splits_a_group = any(group and group == same and one != other for (group, same), (one, other) in pairs)
+    return has_same_corner or (splits_a_group and _heads([line, *body])) or gives_units(line, body)
 
 
 def _is_title(lines: list[list[str]], usual: int, *, set_apart: bool) -> bool:
     """Whether the first line stands above the header. `usual` is how many cells a line of the table fills."""
     filled = sum(map(bool, lines[0])) + (not lines[0][0] and any(lines[0][usual - 1 :]))  # a blank corner counts
     if filled >= usual:
-        return set_apart and _heads(lines[1:])
+        return set_apart and _heads(lines[1:]) and not _heads([lines[0], *lines[2:]])
     return filled == 1 or 2 * filled <= usual or sum(map(bool, lines[1])) <= filled or _heads(lines[1:])
 
 
-def _gives_units(lines: list[list[str]]) -> bool:
-    """A line such as `, kg, (%)` under the header: short words, and only over columns of figures."""
-    if len(lines) < 3 or lines[0][0] or any(len(cell) > 10 for cell in lines[0]):
-        return False
-    return header_votes(lines[0], lines[1:]) == (sum(map(bool, lines[0])), 0)
-
-
 def _heads(lines: list[list[str]]) -> bool:
-    names, figures = header_votes(lines[0], lines[1:]) if lines else (0, 0)
+    names, figures = header_votes(lines[0], lines[1:], periods_needed=1) if lines else (0, 0)
     return names > 0 and not figures
 
 
@@ -119,13 +125,15 @@ def _footnotes(texts: list[Any]) -> tuple[int, list[str]]:
 
 
 def _totals(texts: list[Any]) -> set[int]:
-    def line(row: int) -> list[str]:
-        return [column[row].as_py() for column in texts]
-
-    labelled = pc.match_substring_regex(texts[0], f"^{TOTAL.pattern}$", ignore_case=True)
-    totals = {row for row in pc.indices_nonzero(labelled).to_pylist() if is_total(line(row), last=False)}
-    last = len(texts[0]) - 1
-    return totals | {last} if last > 0 and is_total(line(last), last=False) else totals
+    labelled: dict[int, list[str]] = {}
+    for column in texts[:LABEL_COLUMNS]:
+        words = pc.unique(column.filter(pc.greater_equal(column, "A")))  # figures sort before letters
+        labels = words.filter(pc.match_substring_regex(words, f"^{TOTAL.pattern}$", ignore_case=True))
+        if len(labels):
+            rows = pc.indices_nonzero(pc.is_in(column, labels))
+            lines = zip(*(cells.take(rows).to_pylist() for cells in texts), strict=True)
+            labelled |= dict(zip(rows.to_pylist(), map(list, lines), strict=True))
+    return totals_among(labelled, len(texts[0]))
 
 
 def _plain(cell: Any) -> Any:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from scrapefit.errors import PageError
-from scrapefit.extract.cues import TOTAL, is_total
+from scrapefit.extract.cues import CLOSING, LABEL_COLUMNS, TOTAL, is_figure, totals_among
 from scrapefit.extract.header import header_rows, names_from
-from scrapefit.extract.rows import Rows
+from scrapefit.extract.rows import Rows, with_known_header
 from scrapefit.page.element import Element
 from scrapefit.page.engine import Node
 from scrapefit.page.grid import Grid
@@ -28,9 +28,12 @@ def find_tables(page: Page, selector: str, header: int | None = None) -> Iterato
     tables = _table_nodes(page, selector)
     if not tables and (opened := page.uncommented("<table")):
         page, tables, notes = opened, _table_nodes(opened, selector), [_IN_A_COMMENT]
+    names = None
     for table in tables:
         grid = Grid(page, table)
         rows, kept = _read(grid, header)
+        rows = with_known_header(rows, names)
+        names, kept = rows.data_names, kept[len(kept) - rows.count :]
         rows.notes += notes
         yield Table(Element(page, table), rows, _picker(kept, len(grid.rows))(grid.rows))
 
@@ -69,12 +72,15 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
     starts = {texts[0] for texts in header_texts}
     if repeats := {row for row in kept if first[row] in starts and _repeats_header(grid, row, header_texts)}:
         kept = [row for row in kept if row not in repeats]
+        # A header that comes again with other names, such as other years, opens a section.
+        changed = (row for row in repeats if grid.row_texts(row) not in header_texts)
+        banners |= {row: " ".join(filter(None, grid.row_texts(row)[1:])) for row in changed}
     pick = _picker(kept, len(first))
     rows = Rows({name: pick(grid.column(at)) for at, name in enumerate(names_from(grid, header))}, len(kept))
     if any(sections := _sections(banners, kept, header[-1] if header else -1)):
         rows.add({"_section": sections})
-    if totals := _totals(grid, kept, first):
-        rows.add({"_total": [row in totals for row in kept]})
+    if totals := _totals(grid, kept, list(rows.columns.values())[: min(LABEL_COLUMNS, grid.width)]):
+        rows.add({"_total": [at in totals for at in range(len(kept))]})
     return rows, kept
 
 
@@ -86,8 +92,11 @@ def _picker(kept: list[int], height: int) -> Callable[[list[Any]], list[Any]]:
 
 
 def _repeats_header(grid: Grid, row: int, header_texts: list[list[str]]) -> bool:
+    texts = grid.row_texts(row)
     # In a single column, a value that equals the header may be just a value.
-    return grid.row_texts(row) in header_texts and (grid.width > 1 or all(grid.headings(row)))
+    return (texts in header_texts and grid.width > 1) or (
+        bool(texts[0] or texts in header_texts) and all(grid.headings(row))
+    )
 
 
 def _banners(grid: Grid, candidates: Iterable[int]) -> Iterator[tuple[int, str]]:
@@ -110,21 +119,19 @@ def _sections(banners: dict[int, str], kept: list[int], header_end: int) -> list
     return sections
 
 
-def _totals(grid: Grid, kept: list[int], first: list[str]) -> set[int]:
-    labels = {text for text in set(first) if not text or TOTAL.fullmatch(text)}
-    totals = {row for row in kept if first[row] in labels and is_total(grid.row_texts(row), last=False)}
-    for row in kept[:0:-1]:
-        in_tfoot = row >= len(grid.rows) - grid.foot and kept[0] < len(grid.rows) - grid.foot
-        texts = grid.row_texts(row)
-        if not (in_tfoot or (is_total(texts, last=True) and _closes(grid, row))):
+def _totals(grid: Grid, kept: list[int], label_columns: list[list[str]]) -> set[int]:
+    """Positions among the kept rows."""
+    labelled: dict[int, list[str]] = {}
+    for column in label_columns:
+        if labels := {text for text in set(column) if text[:1].isalpha() and TOTAL.fullmatch(text)}:
+            labelled |= {at: grid.row_texts(kept[at]) for at, text in enumerate(column) if text in labels}
+    totals = totals_among(labelled, len(kept))
+    foot = len(grid.rows) - grid.foot
+    for at in range(len(kept) - 1, 0, -1):
+        closes = any(CLOSING.fullmatch(column[at]) and column.count(column[at]) == 1 for column in label_columns[:2])
+        if not (
+            at in totals or kept[0] < foot <= kept[at] or (closes and any(map(is_figure, grid.row_texts(kept[at]))))
+        ):
             break
-        totals.add(row)
+        totals.add(at)
     return totals
-
-
-def _closes(grid: Grid, row: int) -> bool:
-    """The row's label is its own, not one value of a category such as poor, average and good."""
-    texts = grid.row_texts(row)[:3]
-    return any(TOTAL.fullmatch(text) for text in texts) or all(
-        grid.column(at).count(text) == 1 for at, text in enumerate(texts[:2]) if text.isalpha()
-    )

@@ -103,6 +103,8 @@ class PageBlock(Rules):
         for name in self.headers:
             if not _HEADER_NAME.fullmatch(name):
                 raise Misplaced(("headers", name), "a header's name has no spaces, colons or accents.")
+        if not self.render and any(names_in(url.partition("#")[2]) for url in self.url):
+            raise Misplaced("url", "what follows # never reaches the site; only a script reads it, so add `render`.")
         self._check_each()
         return self
 

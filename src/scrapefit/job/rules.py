@@ -39,6 +39,13 @@ def _regex(source: str) -> str:
     return source
 
 
+def _date_format(pattern: str) -> str:
+    directives = re.findall("%-?(.?)", pattern.replace("%%", ""))
+    if not directives or len(set(directives)) < len(directives) or not set(directives) <= set("aAbBdfHIjmMpSyYzZ"):
+        raise ValueError(f"{pattern!r} is no date format; write one such as %d.%m.%Y %H:%M, with each part once.")
+    return pattern
+
+
 def _locale(name: str) -> str:
     from babel import Locale, UnknownLocaleError
 
@@ -57,7 +64,9 @@ Regex = Annotated[str, AfterValidator(_regex)]
 class TypeRule(Settings):
     type: Kind | None = None
     decimal: Literal[".", ","] | None = None
-    format: str | None = Field(None, description="A strptime format, such as %d/%m/%Y.")
+    format: Annotated[str, AfterValidator(_date_format)] | None = Field(
+        None, description="A strptime format, such as %d/%m/%Y."
+    )
 
     @property
     def kind(self) -> Kind | None:

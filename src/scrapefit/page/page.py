@@ -16,6 +16,9 @@ from scrapefit.page.selector import Mark, Selector, parse_selector
 from scrapefit.page.text import TextReader, own_text, tidy
 
 _LINK_ATTRIBUTES = ("href", "src")
+_OTHER_LANGUAGE_MARKS = (
+    "head/meta[@http-equiv='content-language' or @http-equiv='Content-Language']/@content|body/@lang"
+)
 _COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
 
 
@@ -38,7 +41,10 @@ class Page:
 
     @property
     def lang(self) -> str | None:
-        return self.root.attr("lang") or self.root.attr("xml:lang") or None
+        if declared := self.root.attr("lang") or self.root.attr("xml:lang"):
+            return declared
+        other = self.root.xpath_one(_OTHER_LANGUAGE_MARKS)
+        return other if isinstance(other, str) and other else None
 
     @cached_property
     def base_url(self) -> str:

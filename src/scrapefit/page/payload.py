@@ -36,7 +36,8 @@ class Payload:
 
     @classmethod
     def from_text(cls, text: str, url: str = "", media_type: str = "text/html") -> "Payload":
-        return cls(text.encode(errors="replace"), url, f"{media_type}; charset=utf-8")
+        # The byte-order mark outranks any `encoding`, which can only be about bytes that were never ours.
+        return cls(text.removeprefix("\ufeff").encode("utf-8-sig", "replace"), url, f"{media_type}; charset=utf-8")
 
     def decode(self, encoding: str | None = None) -> tuple[str, str]:
         """The encoding that a browser would use (or the one given), and the text."""

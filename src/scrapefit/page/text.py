@@ -12,15 +12,19 @@ from scrapefit.page.engine import Node
 _BLOCK_NAMES = """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption
 figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul"""
 _BLOCKS = frozenset(_BLOCK_NAMES.split())
+_SET_APART = frozenset({"sup", "del", "s", "strike"})
 _TABLE_PARTS = frozenset({"tr", "tbody", "thead", "tfoot", "table"})
 _NEVER_SHOWN = frozenset({"script", "style", "template", "head", "title", "desc", "datalist", "rp", "iframe"})
 _HIDING = '[hidden], [style*="none" i], [style*="hidden" i], [style*="collapse" i], .sortkey'
 # A quick first sieve for the elements whose text is not simply that of their text nodes.
-_SUSPECTS = f":not(td, tr, th, a, span):is(sup, {', '.join(sorted(_BLOCKS | _NEVER_SHOWN))})"
+_SUSPECTS = f":not(td, tr, th, a, span):is({', '.join(sorted(_BLOCKS | _NEVER_SHOWN | _SET_APART))})"
 
 _NO_BOX = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
 _EMPTY_BOX = re.compile(r"(?:^|;)\s*visibility\s*:\s*(?:hidden|collapse)", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\s*(\[[^\]]*\][\s,]*)+")
+_INLINE_EDGE, _BLOCK_EDGE = "\0", " \0"
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)\s*\0[\s\0]*(?=\d)")
+_GROUPED_BY_SPACES = re.compile(r"\D{0,4}\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D{0,9}")
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
 
@@ -93,24 +97,29 @@ class TextReader:
         return compress(range(len(rows)), map(self._intricate.__contains__, rows))
 
     def _walk(self, top: Node) -> str:
-        parts = [""]
+        parts = []
         hidden = self.hidden
-        pending: list[turbohtml.Node | None] = list(top.children[::-1])
+        pending: list[turbohtml.Node | str] = list(top.children[::-1])
         while pending:
             node = pending.pop()
-            if node is None:  # the end of a block
-                parts.append(" ")
-            elif isinstance(node, turbohtml.Text):
+            if isinstance(node, turbohtml.Text):
                 parts.append(node.text)
+            elif isinstance(node, str):
+                parts.append(node)
             elif isinstance(node, turbohtml.Element) and (tag := node.tag) not in _NEVER_SHOWN and node not in hidden:
-                if tag in _BLOCKS:
-                    parts.append(" ")
-                    pending.append(None)
-                elif tag == "sup":
-                    if _is_footnote(node):
-                        continue
-                    # A raised digit is no further digit of the number before it.
-                    if parts[-1][-1:].isdigit() and node.text[:1].isdigit():
-                        parts.append(" ")
+                if tag == "sup" and _is_footnote(node):
+                    continue
+                if edge := _BLOCK_EDGE if tag in _BLOCKS else _INLINE_EDGE if tag in _SET_APART else "":
+                    parts.append(edge)
+                    pending.append(edge)
                 pending += node.children[::-1]
-        return "".join(parts)
+        return _without_edges("".join(parts))
+
+
+def _without_edges(marked: str) -> str:
+    """Figures that a reader sees as two, such as a struck-out price beside the new one, must not run into one."""
+    apart = _BETWEEN_DIGITS.sub(" ", marked).replace(_INLINE_EDGE, "")
+    if _GROUPED_BY_SPACES.fullmatch(apart.strip()):
+        # "120 100" would be read as one number, as in French; an invisible non-joiner keeps it text.
+        return _BETWEEN_DIGITS.sub("\u200c ", marked).replace(_INLINE_EDGE, "")
+    return apart
