@@ -148,7 +148,3 @@ def next_values(rule: Next, reading: Reading) -> Iterator[Any]:
     else:
         found = map(reading.page.link_at, reading.page.select(selector))
     return filter(None, found)
-
-
-def _next_value(rule: Next, reading: Reading) -> Any:
-    return next(next_values(rule, reading), None)

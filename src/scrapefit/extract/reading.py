@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from scrapefit.extract.json_data import as_cell, embedded_json, flattened, parse_json
 from scrapefit.extract.pairs import read_pairs
@@ -46,6 +46,12 @@ class Reading:
             return self._embedded(None)[0]
         return [parse_json(self.payload.decode(self.rules.encoding)[1])]
 
+    def trying(self, **rules: Any) -> Self:
+        """The same page under other rules, without parsing it again."""
+        other = type(self)(self.payload, self.rules.model_copy(update=rules))
+        other._page = self._page
+        return other
+
     def rows(self) -> Rows:
         rules = self.rules
         if rules.takes_a_data_file:
@@ -66,38 +72,38 @@ class Reading:
         if not rules.fields:
             return "The file has no rows."
         rule = rules.fields[field or next(iter(rules.fields))]
-        if rule.regex and any(self._field(rule.model_copy(update={"regex": None}))):
+        if rule.regex and any(self.values(rule.model_copy(update={"regex": None}))):
             return f"`{rule.css}` matches, but the regex {rule.regex!r} finds nothing in its text."
-        return self._why_unmatched(rule.css, self._nodes)
+        return self._why_unmatched(rule.css, self.row_nodes)
 
     def _why_unmatched(self, source: str, rows: Sequence[Node] | None) -> str:
         if not is_json_path(source):
-            return " ".join([f"`{source}` finds nothing.", *why_no_match(self._row_page, parse_selector(source), rows)])
+            return " ".join([f"`{source}` finds nothing.", *why_no_match(self.row_page, parse_selector(source), rows)])
         if self.rules.json_in and not self.documents:
             return f"`{self.rules.json_in}` matches no element that holds JSON."
-        values = self._items if is_json_path(self.rules.rows) and source != self.rules.rows else self.documents
+        values = self.items if is_json_path(self.rules.rows) and source != self.rules.rows else self.documents
         keys = list(flattened(values[0])) if values else []
         return f"`{source}` finds nothing in the JSON" + (f", which has: {', '.join(keys[:15])}." if keys else ".")
 
     @cached_property
-    def _tables(self) -> list[Table]:
+    def tables(self) -> list[Table]:
         table = self.rules.table
         return list(find_tables(self.page, table.css, table.header)) if table else []
 
     @property
-    def _row_page(self) -> Page:
+    def row_page(self) -> Page:
         """The page that holds the rows: for a table in a comment, a copy with the comment opened."""
-        return self._tables[0].element.page if self._tables else self.page
+        return self.tables[0].element.page if self.tables else self.page
 
     @cached_property
-    def _nodes(self) -> Sequence[Node] | None:
+    def row_nodes(self) -> Sequence[Node] | None:
         """The row elements; None if the rows are JSON, or the page is the one row."""
         if self.rules.table:
-            return [node for table in self._tables for node in table.row_nodes]
+            return [node for table in self.tables for node in table.row_nodes]
         return self.page.select(self.rules.rows) if self.rules.rows and not is_json_path(self.rules.rows) else None
 
     @cached_property
-    def _items(self) -> list[Any]:
+    def items(self) -> list[Any]:
         """The JSON rows. A matched array gives its items, unless `[*]` has already asked for the items."""
         path = self.rules.rows or "$"
         matches = [match for document in self.documents for match in parse_json_path(path)(document)]
@@ -106,25 +112,26 @@ class Reading:
         return [match for match in matches if match not in (None, "", {})]  # how APIs say that there are none
 
     def _json_rows(self) -> Rows:
-        items = self._items
+        items = self.items
         if not self.rules.fields:
             return Rows.from_records([flattened(item) for item in items])
-        return Rows({name: self._field(rule) for name, rule in self.rules.fields.items()}, len(items))
+        return Rows({name: self.values(rule) for name, rule in self.rules.fields.items()}, len(items))
 
     def _element_rows(self) -> Rows:
-        rules, nodes = self.rules, self._nodes
-        rows = stacked(self._tables, rules.table.css) if rules.table else Rows({}, 1 if nodes is None else len(nodes))
+        rules, nodes = self.rules, self.row_nodes
+        rows = stacked(self.tables, rules.table.css) if rules.table else Rows({}, 1 if nodes is None else len(nodes))
         fields = rules.fields or ({} if rules.table or rules.pairs else _WHOLE_TEXT)
-        rows.add({name: self._field(rule) for name, rule in fields.items()})
+        rows.add({name: self.values(rule) for name, rule in fields.items()})
         if rules.pairs:
             holders = self.page.select_each(nodes, parse_selector(rules.pairs))
             rows.add(Rows.from_records([read_pairs(self.page, found) for found in holders]).columns)
         return rows
 
-    def _field(self, rule: FieldRule) -> list[Any]:
+    def values(self, rule: FieldRule) -> list[Any]:
+        """The field's value in each row."""
         if not (rule.regex or rule.all or is_json_path(rule.css)):
             return [
-                value or rule.default for value in self._row_page.first_values(self._nodes, parse_selector(rule.css))
+                value or rule.default for value in self.row_page.first_values(self.row_nodes, parse_selector(rule.css))
             ]
         found = self._json_matches(rule) if is_json_path(rule.css) else self._element_matches(rule)
         if rule.regex:
@@ -136,15 +143,15 @@ class Reading:
         return [values[0] if values and values[0] not in (None, "") else rule.default for values in found]
 
     def _element_matches(self, rule: FieldRule) -> list[list[Any]]:
-        page, selector = self._row_page, parse_selector(rule.css)
-        return [[page.value(node, selector) for node in found] for found in page.select_each(self._nodes, selector)]
+        page, selector = self.row_page, parse_selector(rule.css)
+        return [[page.value(node, selector) for node in found] for found in page.select_each(self.row_nodes, selector)]
 
     def _json_matches(self, rule: FieldRule) -> list[list[Any]]:
         find = parse_json_path(rule.css)
         if is_json_path(self.rules.rows):
-            by_row = [find(item) for item in self._items]
+            by_row = [find(item) for item in self.items]
         else:
-            documents = [self.documents] if self._nodes is None else self._embedded(self._nodes)
+            documents = [self.documents] if self.row_nodes is None else self._embedded(self.row_nodes)
             by_row = [[match for document in row for match in find(document)] for row in documents]
         if rule.all:
             by_row = [
@@ -153,7 +160,7 @@ class Reading:
         return [[as_cell(match) for match in matches] for matches in by_row]
 
     def _embedded(self, nodes: Sequence[Node] | None) -> list[list[Any]]:
-        page, selector = self._row_page, parse_selector(self.rules.json_in or "")
+        page, selector = self.row_page, parse_selector(self.rules.json_in or "")
 
         def documents(node: Node) -> list[Any]:
             text = page.value(node, selector) if selector.take == "attr" else page.raw_text(node)

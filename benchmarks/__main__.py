@@ -1,0 +1,19 @@
+import sys
+
+from benchmarks import commands, crawling, reading
+
+SECTIONS = {
+    section.__name__: section
+    for section in (
+        *(reading.tables, reading.records, reading.files, reading.growth),
+        *(crawling.listings, crawling.details, crawling.latency, crawling.scale, crawling.cluster),
+        *(commands.start_up, commands.authoring, commands.modelling),
+    )
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(SECTIONS):
+        sys.exit(f"No section {unknown.pop()!r}. Choose from: {', '.join(SECTIONS)}")
+    for name in sys.argv[1:] or SECTIONS:
+        print(f"\n{name}", flush=True)
+        SECTIONS[name]()
