@@ -21,11 +21,13 @@ def job_for(site, listings, *, follow=False, in_flight=IN_FLIGHT):
     return job | ({"follow": {"url": "{link}", "fields": DETAIL_FIELDS}} if follow else {})
 
 
-def crawl(job, folder, *options):
+def crawl(job, folder, *options, watch_children=False):
     if "--offline" not in options:
         shutil.rmtree(folder / "out", ignore_errors=True)
     (folder / "job.yaml").write_text(json.dumps(job))
-    return whole_process(SCRAPEFIT, "crawl", folder / "job.yaml", "--out", folder / "out", *options)
+    return whole_process(
+        SCRAPEFIT, "crawl", folder / "job.yaml", "--out", folder / "out", *options, watch_children=watch_children
+    )
 
 
 def same_rows(ours, theirs):
@@ -71,7 +73,7 @@ def latency():
 def scale():
     with serving() as site, tempfile.TemporaryDirectory() as temporary:
         for pages in (10_000, 100_000):
-            seconds, peak = crawl(job_for(site, pages), Path(temporary))
+            seconds, peak = crawl(job_for(site, pages), Path(temporary), watch_children=True)
             report(f"crawl {pages:,} listings", seconds, note=f"{pages / seconds:,.0f} pages/s, {peak:,.0f} MB")
 
 

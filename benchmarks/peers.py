@@ -1,7 +1,6 @@
-"""The benchmark's crawl as Scrapy and Crawlee would run it: peers.py NAME SITE LISTINGS FOLLOW OUT.csv"""
+"""The benchmark's crawl as the tutorials of Scrapy and Crawlee write it: peers.py NAME SITE LISTINGS FOLLOW OUT.csv"""
 
 import asyncio
-import csv
 import sys
 
 from benchmarks.pages import DETAIL_FIELDS, FIELDS
@@ -13,7 +12,7 @@ def read(selector, fields):
     return {name: selector.css(css if "::" in css else f"{css}::text").get() for name, css in fields.items()}
 
 
-def with_scrapy(site, starts, follow, rows):
+def with_scrapy(site, starts, follow, out):
     import scrapy
     from scrapy.crawler import CrawlerProcess
 
@@ -28,15 +27,16 @@ def with_scrapy(site, starts, follow, rows):
                 if follow:
                     yield scrapy.Request(row["link"], self.detail, cb_kwargs={"row": row})
                 else:
-                    rows.append(row)
+                    yield row
 
         def detail(self, response, row):
-            rows.append(row | read(response, DETAIL_FIELDS))
+            yield row | read(response, DETAIL_FIELDS)
 
     settings = {
         "CONCURRENT_REQUESTS": IN_FLIGHT,
         "CONCURRENT_REQUESTS_PER_DOMAIN": IN_FLIGHT,
         "DOWNLOAD_DELAY": 0,
+        "FEEDS": {out: {"format": "csv", "overwrite": True}},
         "LOG_LEVEL": "ERROR",
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
@@ -46,7 +46,7 @@ def with_scrapy(site, starts, follow, rows):
     process.start()
 
 
-async def with_crawlee(site, starts, follow, rows):
+async def with_crawlee(site, starts, follow, out):
     from crawlee import ConcurrencySettings, Request
     from crawlee.crawlers import ParselCrawler
     from crawlee.storage_clients import MemoryStorageClient
@@ -65,23 +65,19 @@ async def with_crawlee(site, starts, follow, rows):
                 [Request.from_url(row["link"], label="item", user_data={"row": row}) for row in found]
             )
         else:
-            rows.extend(found)
+            await context.push_data(found)
 
     @crawler.router.handler("item")
     async def detail(context):
-        rows.append(context.request.user_data["row"] | read(context.selector, DETAIL_FIELDS))
+        await context.push_data(context.request.user_data["row"] | read(context.selector, DETAIL_FIELDS))
 
     await crawler.run(starts)
+    await crawler.export_data(out)
 
 
 def main(name, site, listings, follow, out):
-    rows = []
-    arguments = site, [f"{site}/list/{page}" for page in range(1, int(listings) + 1)], follow == "True", rows
+    arguments = site, [f"{site}/list/{page}" for page in range(1, int(listings) + 1)], follow == "True", out
     with_scrapy(*arguments) if name == "Scrapy" else asyncio.run(with_crawlee(*arguments))
-    with open(out, "w", newline="", encoding="utf-8") as file:  # noqa: PTH123
-        writer = csv.DictWriter(file, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,8 @@ async def serve(delay):
             if self.received.endswith(b"\r\n\r\n"):
                 body, self.received = body_at(self.received.split(b" ", 2)[1]), b""
                 head = b"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: %d\r\n\r\n"
-                loop.call_later(delay, self.transport.write, head % len(body) + body)
+                reply = head % len(body) + body
+                loop.call_later(delay, self.transport.write, reply) if delay else self.transport.write(reply)
 
     loop = asyncio.get_running_loop()
     server = await loop.create_server(Site, "127.0.0.1", 0)

@@ -36,13 +36,13 @@ def command(*arguments, cwd=None):
     return lambda: subprocess.run(list(map(str, arguments)), cwd=cwd, check=True, capture_output=True)
 
 
-def whole_process(*arguments, cwd=None):
-    """The seconds that a command takes, and the peak memory in MB of it and its children together."""
+def whole_process(*arguments, cwd=None, watch_children=False):
+    """The seconds that a command takes, and the peak memory in MB. Adding up its children's costs some time."""
     peak, ended = 0, threading.Event()
 
     def watch():
         nonlocal peak
-        while not ended.wait(0.2):
+        while watch_children and not ended.wait(0.5):
             with contextlib.suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
 

@@ -1,3 +1,3 @@
-from scrapefit.cli import main
+from scrapefit.cli import console_script
 
-main(prog_name="scrapefit")
+console_script()

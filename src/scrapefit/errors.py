@@ -1,7 +1,5 @@
 """The error tree. Each message says what went wrong, where, and how to fix it."""
 
-from collections.abc import Iterable
-
 
 class Error(Exception):
     """The root of every error that scrapefit raises."""
@@ -37,14 +35,3 @@ class ModelError(Error):
 
 class DataWarning(UserWarning):
     """Something about the data that its reader should know, such as cells that fit no type."""
-
-
-def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or else lists the choices."""
-    from difflib import get_close_matches
-
-    choices = {str(choice).casefold(): str(choice) for choice in known}
-    if nearest := get_close_matches(str(name).casefold(), choices, n=1):
-        return f"Did you mean {choices[nearest[0]]!r}?"
-    shown = list(choices.values())
-    return f"Choose from: {', '.join(shown[:20])}{', ...' if len(shown) > 20 else ''}."

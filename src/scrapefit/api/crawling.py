@@ -1,9 +1,13 @@
-"""A job's pages to a checked dataset. pandas is imported only once the pages are in."""
+"""A job's pages to a checked dataset."""
 
 import os
+import threading
 import time
 import warnings
+from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +24,7 @@ if TYPE_CHECKING:
     from scrapefit.api.finishing import Crawled
 
 ARCHIVE = "archive.sqlite"
+_PAGES_BEFORE_IMPORT = 500
 
 Folder = str | os.PathLike[str] | None
 
@@ -70,7 +75,7 @@ def run_crawl(job: Job, out: Folder, options: Options) -> "Crawled":
         if folder:
             held.enter_context(claimed(folder))
             archive = held.enter_context(closing(Archive(folder / ARCHIVE)))
-        harvest = harvest_of(job, options, archive)
+        harvest = harvest_of(job, replace(options, progress=_importing_meanwhile(options.progress)), archive)
         from scrapefit.api.finishing import finish
 
         crawled = finish(job, harvest, folder, began, preview=options.is_partial)
@@ -78,3 +83,16 @@ def run_crawl(job: Job, out: Folder, options: Options) -> "Crawled":
         if archive and is_whole and not options.offline and not options.is_partial:
             archive.complete()
         return crawled
+
+
+def _importing_meanwhile(progress: Callable[[int, int], None] | None) -> Callable[[int, int], None]:
+    """pandas takes half a second to import. That waits until any workers have started, but not until the end."""
+    importer = threading.Thread(target=import_module, args=("scrapefit.api.finishing",))
+
+    def report(settled: int, known: int) -> None:
+        if settled > _PAGES_BEFORE_IMPORT and importer.ident is None:
+            importer.start()
+        if progress:
+            progress(settled, known)
+
+    return report

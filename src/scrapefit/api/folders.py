@@ -16,7 +16,7 @@ def claimed(folder: Path) -> Iterator[None]:
     """One run at a time. The system frees the lock when its holder ends, however it ends."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(folder / ".lock", blocking=False)
+    lock = FileLock(folder / ".lock", timeout=0.5)  # long enough for the workers of a killed run to follow it
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()

@@ -5,12 +5,13 @@ import warnings
 import pandas as pd
 
 from scrapefit.api.data import read_data
-from scrapefit.errors import DataWarning, UsageError, did_you_mean
+from scrapefit.errors import DataWarning, UsageError
 from scrapefit.job.load import is_job_file
 from scrapefit.model.answers import UnfitValues, answer_table, beside, inputs, type_rows, type_values
 from scrapefit.model.columns import as_text, kind_of
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
+from scrapefit.wording import did_you_mean
 
 
 def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd.DataFrame:

@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from scrapefit.author.wording import counted
 from scrapefit.errors import UsageError
 from scrapefit.extract.json_data import embedded_json, flattened, parse_json
 from scrapefit.page.element import Element
@@ -16,6 +15,7 @@ from scrapefit.page.outline import outlined
 from scrapefit.page.page import Page
 from scrapefit.page.payload import Payload
 from scrapefit.page.selector import parse_selector
+from scrapefit.wording import counted
 
 
 class Match(NamedTuple):

@@ -14,7 +14,3 @@ def brief(value: Any, width: int = 60) -> str:
     text = ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
     text = " ".join(text[: 10 * width].split())
     return printable(text if len(text) <= width else f"{text[: width - 1]}…")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"

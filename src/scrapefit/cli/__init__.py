@@ -1,5 +1,6 @@
 """The command line: arguments in, a library call, output out."""
 
+import gc
 import os
 import sys
 import warnings
@@ -62,3 +63,12 @@ for _command in (
     *(pages.select, pages.tables, pages.init, fixtures.snapshot, fixtures.test, schema.schema),
 ):
     main.add_command(_command)
+
+
+def console_script() -> None:
+    """`main`, for a process that is ours alone, where collecting garbage less often saves a tenth of the time."""
+    gc.set_threshold(50_000)
+    try:
+        main(prog_name="scrapefit")
+    finally:
+        gc.freeze()  # the last collection, at exit, would only free what the system is about to

@@ -1,5 +1,6 @@
 """`scrapefit crawl` and `scrapefit run`."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ import click
 from scrapefit.api.folders import default_folder
 from scrapefit.cli.output import console, json_option, print_json, say
 from scrapefit.errors import CrawlError
+from scrapefit.wording import counted
 
 if TYPE_CHECKING:
     from scrapefit.api.finishing import Crawled
@@ -90,9 +92,17 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     columns = ("Pages", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda settled, known: bar.update(task, completed=settled, total=known)
+    # Drawn from the crawl's own thread: with another thread running, workers could not start by forking.
+    with Progress(*columns, console=console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task, drawn = bar.add_task("", total=None), 0.0
+
+        def draw(settled: int, known: int) -> None:
+            nonlocal drawn
+            if time.monotonic() - drawn > 0.1:
+                bar.update(task, completed=settled, total=known, refresh=True)
+                drawn = time.monotonic()
+
+        yield draw
 
 
 def _show_summary(summary: dict[str, Any], *, stderr: bool) -> None:
@@ -101,11 +111,8 @@ def _show_summary(summary: dict[str, Any], *, stderr: bool) -> None:
 
     screen, pages = console(stderr=stderr), summary["pages"]
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in pages.items() if count)
-    noun = "page" if sum(pages.values()) == 1 else "pages"
-    resumed = ", resumed" if summary["resumed"] else ""
-    screen.print(
-        f"{summary['rows']:,} rows from {sum(pages.values()):,} {noun} ({kinds}{resumed}) in {summary['seconds']:.1f} s"
-    )
+    size = f"{counted(summary['rows'])} from {counted(sum(pages.values()), 'page')}"
+    screen.print(f"{size} ({kinds}) in {summary['seconds']:.1f} s")
     example = {problem["cause"]: problem["url"] for problem in reversed(summary["problems"])}
     for cause, count in Counter(problem["cause"] for problem in summary["problems"]).most_common(8):
         screen.print(f"  {count:,} × {cause.splitlines()[0]}: {example[cause]}{', ...' * (count > 1)}", soft_wrap=True)

@@ -20,7 +20,7 @@ _SHOWN_PROBLEMS = 5  # for each field
 def snapshot(job_file: str, pages: int, as_json: bool) -> None:
     """Save a sample of a job's pages, and the rows that they give, as its fixtures."""
     from scrapefit.api import testing
-    from scrapefit.author.wording import counted
+    from scrapefit.wording import counted
 
     saved = testing.snapshot(job_file, pages=pages)
     if as_json:

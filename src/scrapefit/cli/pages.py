@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from scrapefit.cli.output import console, json_option, print_json, say
+from scrapefit.wording import counted
 
 _SHOWN_COLUMNS = 8
 
@@ -44,7 +45,7 @@ def select(source: Any, selector: str, copy: Path | None, limit: int | None, as_
     """
     from scrapefit.api.inspecting import try_selector
     from scrapefit.atomic import write_text
-    from scrapefit.author.wording import brief, counted, printable
+    from scrapefit.author.wording import brief, printable
 
     if copy and isinstance(source, str) and copy.resolve() == Path(source).resolve():
         raise click.UsageError("--html would overwrite the page itself; name another file.")
@@ -79,7 +80,7 @@ def tables(source: Any, as_json: bool, **options: Any) -> None:
     from rich.table import Table
 
     from scrapefit.api.drafting import list_tables
-    from scrapefit.author.wording import brief, counted, printable
+    from scrapefit.author.wording import brief, printable
 
     found = list_tables(source, **options)
     if as_json:

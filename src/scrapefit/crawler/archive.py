@@ -12,8 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import zstandard
-
+from scrapefit.crawler.packing import pack, unpack
 from scrapefit.crawler.secrets import Secrets
 from scrapefit.errors import CrawlError
 from scrapefit.page.payload import Payload
@@ -48,7 +47,7 @@ class Record(NamedTuple):
             "echoes": echoes,
             "validators": {name: secrets.hide(value) for name, value in validators.items()},
         }
-        return cls(200, json.dumps(facts), zstandard.compress(body, 1))
+        return cls(200, json.dumps(facts), pack(body))
 
     @classmethod
     def without_page(cls, status: int, cause: str) -> "Record":
@@ -61,7 +60,7 @@ class Record(NamedTuple):
 
     def payload(self, secrets: Secrets) -> Payload:
         facts = json.loads(self.facts)
-        body = secrets.restore(zstandard.decompress(self.body), facts["echoes"])
+        body = secrets.restore(unpack(self.body), facts["echoes"])
         return Payload(body, secrets.reveal(facts["url"]), facts["content_type"], secrets.reveal(facts["link"]))
 
 

@@ -6,6 +6,7 @@ on this machine only when a host outruns one process, on a cluster always.
 
 import math
 import queue
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -28,6 +29,10 @@ class Flight(NamedTuple):
     on_workers: bool
 
 
+def _thread_pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(2 * MOST_IN_FLIGHT, "scrapefit")  # threads start only as they are needed
+
+
 class Dispatcher:
     def __init__(
         self,
@@ -42,7 +47,8 @@ class Dispatcher:
         self._workers = workers
         self._is_insisted = (processes or 0) > 1
         self._processes = 0 if is_mocked() else default_processes() if processes is None else processes
-        self._threads = ThreadPoolExecutor(2 * MOST_IN_FLIGHT, "scrapefit")
+        self._threads = _thread_pool()
+        self._asides: list[Future[Any]] = []
         self._flights: dict[Future[Any], Flight] = {}
         self._landed: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
         self._pages_out = self._batches_out = 0
@@ -53,13 +59,17 @@ class Dispatcher:
 
     def aside(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         """Run something else on a thread, and end the coordinator's wait when it is done."""
-        future = self._threads.submit(function, *arguments)
+        self._asides.append(future := self._threads.submit(function, *arguments))
         future.add_done_callback(self._landed.put)
         return future
 
     def dispatch(self, host: Host) -> float:
         """Start what can be started. Returns the seconds until the host's pace allows more."""
         while host.queue and host.free_lanes > 0:
+            if self._needs_processes(host):
+                if 0 < host.busy_lanes == self._pages_out:
+                    break  # its last few pages land in a moment, and then no thread is left to prevent a fork
+                self._start_processes()
             workers = self._workers_for(host)
             size, lanes = self._shape(host, workers) if workers else (int(self._pages_out < MOST_IN_FLIGHT), 1)
             if not size:
@@ -92,17 +102,26 @@ class Dispatcher:
         if self._workers:
             self._workers.close()
 
+    def _needs_processes(self, host: Host) -> bool:
+        can_use = self._workers is None and self._processes > 1 and not host.pace.interval
+        return can_use and (self._is_insisted or host.repays_workers) and not self._stays_here(host.queue[0])
+
+    def _start_processes(self) -> None:
+        if self.is_idle and all(future.done() for future in self._asides):
+            self._threads.shutdown()
+            self._threads = _thread_pool()
+            time.sleep(0.005)  # a thread that has been joined takes a moment more to leave the system's list
+        self._workers = Processes(self._processes, self._landed.put)
+
     def _workers_for(self, host: Host) -> Workers | None:
         task = host.queue[0]
         if self._stays_here(task):
             return None
         if self._workers and self._workers.is_remote:
             return self._workers
-        if host.pace.interval or self._processes < 2:
+        if self._workers is None or host.pace.interval:
             return None
-        if self._workers is None and (self._is_insisted or host.repays_workers):
-            self._workers = Processes(self._processes, self._landed.put)
-        if self._workers is None or self._is_insisted:
+        if self._is_insisted:
             return self._workers
         # While workers start, the host waits: fetching here would only take the processor from them.
         all_taken_by_others = self._batches_out >= self._workers.slots > 0 and not host.busy_lanes

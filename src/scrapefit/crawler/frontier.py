@@ -15,6 +15,7 @@ from scrapefit.crawler.work import Outcome
 
 MAX_EMPTY_PAGES = 20  # in a row, in a `next` chain
 _LOOK_AHEAD = 20_000
+_AT_A_TIME = 500  # so that the first pages are on their way while later ones are still being listed
 
 
 @dataclass(slots=True)
@@ -71,7 +72,9 @@ class Frontier:
     def fresh_tasks(self) -> Iterator[Task]:
         while self._urgent:
             yield self._urgent.pop()
-        while self._unexpanded and self.known - self.settled < _LOOK_AHEAD:
+        for _ in range(min(_LOOK_AHEAD - (self.known - self.settled), _AT_A_TIME)):
+            if not self._unexpanded:
+                return
             if task := next(self._unexpanded[0], None):
                 yield task
             else:

@@ -11,7 +11,7 @@ from scrapefit.crawler.work import Outcome, Signal
 _PATIENCE = 200  # requests in a row that get no answer at all, before the host is taken for dead
 _SAMPLE = 8
 _BUSY_CORE = 0.4  # beyond this share of a core, threads spend long waiting for each other
-_START_UP_SECONDS = 0.6  # about what it costs to start worker processes
+_START_UP_SECONDS = 0.5  # at worst, what it costs to start worker processes
 
 
 @dataclass

@@ -50,13 +50,16 @@ class Request(NamedTuple):
 
 def origin_of(url: str) -> str:
     """`https://host[:port]`, or "" for what is not a web address."""
-    found = _ORIGIN.match(url)
-    return _origin(*found.groups()) if found else ""
+    path = url.find("/", len("https://"))
+    return _origin_at(url if path < 0 else url[:path])
 
 
 @lru_cache(maxsize=1024)
-def _origin(scheme: str, place: str) -> str:
-    return f"{scheme.lower()}://{place.lower().removesuffix(_DEFAULT_PORTS[scheme.lower()])}"
+def _origin_at(start: str) -> str:
+    if not (found := _ORIGIN.match(start)):
+        return ""
+    scheme, place = found[1].lower(), found[2].lower()
+    return f"{scheme}://{place.removesuffix(_DEFAULT_PORTS[scheme])}"
 
 
 def is_same_site(source: str, target: str) -> bool:

@@ -31,7 +31,9 @@ class Scope:
         return origin_of(url) in self._origins
 
     def holds(self, url: str) -> bool:
-        labels = _host_of(origin_of(url)).split(".")
+        if (origin := origin_of(url)) in self._origins:
+            return True
+        labels = _host_of(origin).split(".")
         return "*" in self._hosts or any(".".join(labels[start:]) in self._hosts for start in range(len(labels)))
 
 

@@ -17,7 +17,7 @@ from requests.adapters import HTTPAdapter
 from requests.structures import CaseInsensitiveDict
 from requests.utils import get_auth_from_url, get_environ_proxies
 
-from scrapefit.crawler.deadline import DeadlineAdapter, start_clock
+from scrapefit.crawler.adapter import Adapter, start_clock
 from scrapefit.crawler.faults import Fault, Silence, status_fault
 from scrapefit.crawler.request import Request, origin_of
 from scrapefit.page.payload import Payload, TooLarge, read_at_most, unzipped
@@ -82,7 +82,7 @@ class Transport:
 
     def __init__(self, wire: Wire) -> None:
         self._wire = wire
-        self._adapter = DeadlineAdapter(pool_connections=100, pool_maxsize=wire.connections)
+        self._adapter = Adapter(wire.connections)
         self._verify = next(filter(None, map(os.environ.get, _CA_VARIABLES)), True)
         self._proxies: dict[str, dict[str, str]] = {}
 
@@ -92,9 +92,12 @@ class Transport:
         start_clock(timeout)
         try:
             proxies = self._proxies_for(origin_of(request.url))
-            response = self._adapter.send(prepared, stream=True, timeout=timeout, verify=self._verify, proxies=proxies)
-            with response:
-                return Reply(request.url, response.status_code, response.raw.headers, self._body(response))
+            raw = self._adapter.send(prepared, stream=True, timeout=timeout, verify=self._verify, proxies=proxies).raw
+            try:
+                return Reply(request.url, raw.status, raw.headers, self._body(raw))
+            finally:
+                raw.close()  # a connection whose body was read to the end is already back in its pool
+                raw.release_conn()
         except TooLarge as error:
             raise Fault(str(error)) from None
         except (ValueError, *_FAILURES) as error:
@@ -108,9 +111,8 @@ class Transport:
             self._proxies[origin] = {"all": self._wire.proxy} if self._wire.proxy else get_environ_proxies(origin)
         return self._proxies[origin]
 
-    def _body(self, response: requests.Response) -> bytes:
-        raw = response.raw
-        if not 200 <= response.status_code < 300:
+    def _body(self, raw: Any) -> bytes:
+        if not 200 <= raw.status < 300:
             # Nobody wants this body, but a short one is read so that the connection can be used again.
             is_short = raw.length_remaining is not None and raw.length_remaining <= _DRAINED_BYTES
             return raw.read(decode_content=False) if is_short else b""

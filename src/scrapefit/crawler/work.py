@@ -10,11 +10,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-import zstandard
-
 from scrapefit.crawler.archive import Record
 from scrapefit.crawler.faults import Fault
 from scrapefit.crawler.pace import Pace
+from scrapefit.crawler.packing import pack, unpack
 from scrapefit.crawler.plan import Branch, Plan, Source
 from scrapefit.crawler.request import Request, Values, file_path, redirected
 from scrapefit.crawler.scope import refuse_inward
@@ -59,12 +58,13 @@ class Batch(NamedTuple):
     hold: Signal | None = None
 
 
-@dataclass(slots=True)
+@dataclass
 class Outcome:
     fault: Fault | None = None
     redirect: Request | None = None
     set_cookies: list[str] = field(default_factory=list)
     record: Record | None = None
+    validators: dict[str, str] | None = None  # None unless the page was fetched anew
     unchanged: bool = False
     url: str = ""
     packed_rows: bytes = b""
@@ -80,7 +80,7 @@ class Outcome:
 
 def unpack_rows(packed: bytes) -> Rows:
     """Packed rows live only in a running crawl's memory, and never come from a file."""
-    return pickle.loads(zstandard.decompress(packed))
+    return pickle.loads(unpack(packed))
 
 
 def run_batch(batch: Batch, render: Renderer | None = None) -> list[Outcome | None]:
@@ -109,6 +109,8 @@ def run_batch(batch: Batch, render: Renderer | None = None) -> list[Outcome | No
         outcome, payload = fetched
         if payload:
             with _accounted(outcome, errand):
+                if batch.archiving and outcome.validators is not None:
+                    outcome.record = Record.of(payload, batch.plan.secrets, outcome.validators)
                 _read(batch.plan, errand, payload, outcome)
         return outcome
 
@@ -155,11 +157,8 @@ def _fetch(batch: Batch, errand: Errand, outcome: Outcome, render: Renderer | No
         return errand.record.payload(secrets)
     payload = reply.payload(batch.wire.max_size)
     validators = {asked: reply.headers[given] for given, asked in _VALIDATORS.items() if given in reply.headers}
-    if render:
-        payload, validators = render(payload, batch.plan.blocks[errand.level], request), {}
-    if batch.archiving:
-        outcome.record = Record.of(payload, secrets, {} if request.has_body else validators)
-    return payload
+    outcome.validators = {} if render or request.has_body else validators
+    return render(payload, batch.plan.blocks[errand.level], request) if render else payload
 
 
 def _read(plan: Plan, errand: Errand, payload: Payload, outcome: Outcome) -> None:
@@ -175,7 +174,7 @@ def _read(plan: Plan, errand: Errand, payload: Payload, outcome: Outcome) -> Non
         hide = plan.secrets.hide_in
         rows.columns = {hide(name): hide(rows.values(name)) for name in rows.columns}
     outcome.url, outcome.count = plan.secrets.hide(payload.url), rows.count
-    outcome.packed_rows = zstandard.compress(pickle.dumps(rows), 1)
+    outcome.packed_rows = pack(pickle.dumps(rows))
     outcome.payload = payload if errand.keep_page else None
     if block.next or block.open_range:
         lines = [repr(line).encode() for line in zip(*map(rows.values, rows.columns), strict=True)]

@@ -1,6 +1,7 @@
 """The seam between the coordinator and whatever runs its batches, and the worker processes on this machine."""
 
 import gc
+import multiprocessing
 import os
 import signal
 import tempfile
@@ -8,10 +9,11 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from scrapefit.crawler.transport import transport_for
 from scrapefit.crawler.work import Batch, Outcome, Signal, run_batch
 
 MOST_PROCESSES = 8
@@ -47,18 +49,28 @@ class FileSignal(NamedTuple):
         return os.access(self.path, os.F_OK)
 
 
+def can_fork() -> bool:
+    """Forking is instant, where a new interpreter takes half a second; but it is safe only with no other thread."""
+    threads = Path("/proc/self/task")
+    return threads.is_dir() and len(list(threads.iterdir())) == 1
+
+
 class Processes:
-    """loky starts them without importing the caller's script, so that needs no `__main__` guard."""
+    """Forked, or else started by loky, which does not import the caller's script: neither needs a `__main__` guard."""
 
     is_remote = False
 
     def __init__(self, count: int, on_ready: Callable[[Any], object]) -> None:
-        from loky import ProcessPoolExecutor
-
         self._count = count
         self._signals: list[FileSignal] = []
         self._running: set[Future[Any]] = set()
-        self._pool = ProcessPoolExecutor(count, initializer=_become_worker, initargs=(os.getpid(),))
+        start: dict[str, Any] = {"initializer": _become_worker, "initargs": (os.getpid(),)}
+        if can_fork():
+            self._pool: Any = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), **start)
+        else:
+            import loky
+
+            self._pool = loky.ProcessPoolExecutor(count, **start)
         self._started = self._pool.submit(os.getpid)
         self._started.add_done_callback(on_ready)
 
@@ -77,7 +89,9 @@ class Processes:
         return self._signals[-1]
 
     def close(self) -> None:
-        self._pool.shutdown(wait=bool(self._running), kill_workers=bool(self._running))
+        for process in list((self._pool._processes or {}).values()) if self._running else ():
+            process.terminate()  # the standard pool has no call for this before Python 3.14
+        self._pool.shutdown()
         for held in self._signals:
             held.path.unlink(missing_ok=True)
 
@@ -85,7 +99,8 @@ class Processes:
 def _become_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the coordinator's to handle
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
-    gc.freeze()  # loky collects garbage every second, and need not walk the imported modules each time
+    transport_for.cache_clear()  # a forked worker must not share its parent's connections
+    gc.freeze()  # the collector need not walk the imported modules again and again
 
 
 def _die_with(parent: int) -> None:

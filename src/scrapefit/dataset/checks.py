@@ -12,6 +12,7 @@ from scrapefit.errors import PageError
 from scrapefit.extract.reading import Reading
 from scrapefit.job.job import Expect, Job
 from scrapefit.job.pages import PageBlock
+from scrapefit.wording import counted
 
 _EXAMPLES = 3
 
@@ -62,7 +63,7 @@ def remarks(job: Job, harvest: Harvest) -> Iterator[str]:
     """What does not fail a run, but might mean that rows are missing."""
     yield from sorted(harvest.notes)
     if harvest.is_resumed:
-        yield f"The last run was resumed, so {harvest.counts['read']:,} pages are as it saw them; --fresh fetches all anew."
+        yield f"The last run was resumed, with {counted(harvest.counts['read'], 'page')} from it; --fresh starts anew."
     for block, level in zip(job.levels, harvest.levels, strict=True):
         empty = sorted(page.url for page in level.pages if not page.rows)
         if 0 < len(empty) < len(level.pages):

@@ -15,9 +15,10 @@ from scrapefit.dataset.column_type import ColumnType
 from scrapefit.dataset.convert import convert
 from scrapefit.dataset.infer import Decision, Origin, decide
 from scrapefit.dataset.schema import Schema, describe_strays
-from scrapefit.errors import DataError, did_you_mean
+from scrapefit.errors import DataError
 from scrapefit.extract.rows import Rows
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
+from scrapefit.wording import did_you_mean
 
 ATTRS_KEY = "scrapefit"
 

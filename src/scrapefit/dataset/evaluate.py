@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from scrapefit.errors import DataError, did_you_mean
+from scrapefit.errors import DataError
 from scrapefit.job.expression import parse_expression
+from scrapefit.wording import did_you_mean
 
 _OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,

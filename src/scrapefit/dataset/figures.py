@@ -159,7 +159,8 @@ def _suffix(after: str, language: str | None) -> tuple[int, str, str]:
     """The power of ten, currency and unit in `Mio. €/t`."""
     words = re.sub(r"^\s*(k|K|M|Md)(?=[€$£]|EUR|CHF)", r"\1 ", after).split()
     power = 0
-    if words and len(words[0]) > 1 and (scale := scale_words(language).get(words[0].lower().rstrip("."))):
+    first = words[0].lower().rstrip(".") if words else ""
+    if len(first) > 1 and first.isalpha() and (scale := scale_words(language).get(first)):
         power, words = scale, words[1:]
     for at, word in enumerate(words[:2]):
         sign, slash, per = word.partition("/")
@@ -172,6 +173,6 @@ def _currency(word: str, language: str | None) -> str:
     has_sign = any(unicodedata.category(character) == "Sc" for character in word)
     if len(word) == 1 and has_sign and word != "￦":
         return word
-    if len(word) > 4 or word == "%":
+    if len(word) > 4 or not (has_sign or word.rstrip(".").isalpha()):
         return ""
     return currency_signs(language).get(word, word if has_sign and re.fullmatch(r"[A-Z]*\W[A-Z]*", word) else "")

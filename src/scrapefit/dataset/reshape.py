@@ -8,8 +8,9 @@ from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.evaluate import evaluate, holds
 from scrapefit.dataset.numbers import same_unit
 from scrapefit.dataset.schema import Schema
-from scrapefit.errors import DataError, did_you_mean
+from scrapefit.errors import DataError
 from scrapefit.job.job import DatasetSettings
+from scrapefit.wording import did_you_mean
 
 STAMP = "_fetched_at"
 

@@ -12,8 +12,8 @@ _SPREADSHEET_ERRORS = ("#n/a", "#nv", "#div/0!", "#value!", "#wert!", "#ref!", "
 MISSING_WORDS = frozenset({"", "na", "n/a", "n.a.", "none", "null", "nan", *_DASHES, *_SPREADSHEET_ERRORS})
 
 _TOTALS = (
-    "total|totals|grand total|sub-?total|sum|gesamt|gesamtsumme|summe|zwischensumme|zusammen|totale|totaal|totalt|totaux"
-    "|total général|ensemble|razem|ogółem|celkem|összesen|yhteensä|i alt|toplam|итого|всего"
+    "total|totals|grand total|sub-?total|sum|gesamt|gesamtsumme|summe|zwischensumme|zusammen|totale|totaal|totalt"
+    "|totaux|total général|ensemble|razem|ogółem|celkem|összesen|yhteensä|i alt|toplam|итого|всего"
     "|(?:[^ ]+ )?(?:insgesamt|합 ?계|총 ?계|소 ?계)|총합계?|계|전국|合計|総計|小計|合计|总计"
 )
 TOTAL = re.compile(rf"(?:{_TOTALS}) ?:?", re.IGNORECASE)

@@ -9,7 +9,7 @@ from typing import Any
 Column = Any
 
 
-@dataclass(slots=True)
+@dataclass
 class Rows:
     columns: dict[str, Column]
     count: int

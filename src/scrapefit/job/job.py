@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, PrivateAttr, model_validator
 
-from scrapefit.errors import did_you_mean
 from scrapefit.job.expression import parse_expression
 from scrapefit.job.model import ModelSettings
 from scrapefit.job.pages import PageBlock
@@ -15,6 +14,7 @@ from scrapefit.job.settings import Misplaced, OneOrMore, Settings
 from scrapefit.job.templates import names_in
 from scrapefit.page.payload import MAX_PAGE_BYTES
 from scrapefit.version import VERSION
+from scrapefit.wording import did_you_mean
 
 Format = Literal["parquet", "csv", "xlsx", "jsonl", "sqlite"]
 

@@ -12,13 +12,14 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.utils import get_tags
 
-from scrapefit.errors import JobError, did_you_mean
+from scrapefit.errors import JobError
 from scrapefit.job.model import ALGORITHMS, ModelSettings, Task, stock_estimators
 from scrapefit.model.arrays import Array
 from scrapefit.model.auto.blend import BlendClassifier, BlendRegressor
 from scrapefit.model.descent import DescentClassifier, DescentRegressor
 from scrapefit.model.design import Design
 from scrapefit.model.encoding import Encoder
+from scrapefit.wording import did_you_mean
 
 # For each name: its regressor, then its classifier.
 NAMED = {

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scrapefit.errors import DataError, ModelError, did_you_mean
+from scrapefit.errors import DataError, ModelError
 from scrapefit.extract.rows import free_name
 from scrapefit.model.columns import simplified
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
 from scrapefit.model.scores import Predictions
+from scrapefit.wording import did_you_mean
 
 LEVEL = 0.9
 

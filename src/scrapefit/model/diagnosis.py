@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.findings import Finding, counted, finding, quoted
+from scrapefit.model.findings import Finding, finding, quoted
 from scrapefit.model.scores import Scores
 from scrapefit.model.target import Target
+from scrapefit.wording import counted
 
 FEW_ROWS, FEW_TEST_ROWS = 50, 20
 LITTLE_SKILL = 0.1

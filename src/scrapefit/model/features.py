@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from scrapefit.dataset.schema import Schema
-from scrapefit.errors import ModelError, did_you_mean
+from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings
 from scrapefit.model.findings import Finding, finding, quoted
 from scrapefit.model.formulas import find_pair_leak
 from scrapefit.model.leaks import how_it_leaks
 from scrapefit.model.target import Target
+from scrapefit.wording import did_you_mean
 
 ROWS_INSPECTED = 5000
 

@@ -14,10 +14,6 @@ def finding(kind: str, message: str, *columns: str) -> Finding:
     return {"kind": kind, "columns": list(columns), "message": message}
 
 
-def counted(count: int, noun: str = "row") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(names: Sequence[object], most: int = 6) -> str:
     """'a', 'b' and 'c'."""
     words = [f"'{name}'" for name in names[:most]] + ([f"{len(names) - most} more"] if len(names) > most else [])

@@ -14,12 +14,13 @@ from scrapefit.model.arrays import Array
 from scrapefit.model.columns import simplified
 from scrapefit.model.diagnosis import diagnose, few_rows
 from scrapefit.model.features import check_names, choose_features
-from scrapefit.model.findings import Finding, counted, finding
+from scrapefit.model.findings import Finding, finding
 from scrapefit.model.identifiers import ROW_NUMBER, find_identifiers
 from scrapefit.model.model import Model
 from scrapefit.model.records import find_records
 from scrapefit.model.split import Split, split_rows
 from scrapefit.model.target import Target, is_known, read_target
+from scrapefit.wording import counted
 
 
 def fit_model(dataset: Dataset, settings: ModelSettings, given_test: int = 0) -> Model:

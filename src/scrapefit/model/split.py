@@ -10,9 +10,10 @@ from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings
 from scrapefit.model.arrays import Array
 from scrapefit.model.columns import as_floats, kind_of
-from scrapefit.model.findings import Finding, counted, finding
+from scrapefit.model.findings import Finding, finding
 from scrapefit.model.folds import make_folds
 from scrapefit.model.records import codes_of, join
+from scrapefit.wording import counted
 
 FEWEST_GROUPS = 3
 FEWEST_PARENTS = 4

@@ -14,6 +14,7 @@ from scrapefit.page.engine import Node
 from scrapefit.page.naming import unique_selector
 from scrapefit.page.page import Page
 from scrapefit.page.selector import Selector, Step, joined, parse_selector
+from scrapefit.wording import counted
 
 _CLASS_OR_ID = re.compile(r"([.#])((?:[\w-]|\\.)+)")
 _CONDITION = re.compile(r"(?<![\\:])[.#\[:]")
@@ -26,12 +27,12 @@ def why_no_match(page: Page, selector: Selector, rows: Sequence[Node] | None = N
     """Sentences that say where the selector stops matching and what might work. `rows` makes it a field."""
     if count := _count(page, selector, rows):
         wanted = f"the attribute {selector.attribute!r}" if selector.take == "attr" else "any text"
-        return [f"It matches {_elements(count)}, but none has {wanted}.", *_elsewhere(page, selector)]
+        return [f"It matches {counted(count, 'element')}, but none has {wanted}.", *_elsewhere(page, selector)]
     reasons = []
     if rows is not None and not selector.is_relative and (matches := page.select(selector)):
         if set(matches) & set(rows):
             return ["It matches the row itself; fields look inside it. Write `::text` or `::attr(name)` alone."]
-        reasons.append(f"It matches {_elements(len(matches))} on the page, but none inside a row.")
+        reasons.append(f"It matches {counted(len(matches), 'element')} on the page, but none inside a row.")
     for steps in selector.arms:
         reasons += _where_it_stops(page, selector, steps, rows)
     return list(dict.fromkeys([*reasons, *_elsewhere(page, selector)])) or ["Nothing on the page is like it."]
@@ -39,10 +40,6 @@ def why_no_match(page: Page, selector: Selector, rows: Sequence[Node] | None = N
 
 def _count(page: Page, selector: Selector, rows: Sequence[Node] | None) -> int:
     return sum(map(len, page.select_each(rows, selector)))
-
-
-def _elements(count: int) -> str:
-    return f"{count} element{'s' * (count != 1)}"
 
 
 def _where_it_stops(
@@ -63,9 +60,10 @@ def _where_it_stops(
     parts = ([*steps[:good], Step(failing.combinator, start)] for start in _beginnings(failing.compound))
     if part := next(filter(count, parts), None):
         rest = shown([Step("", failing.compound.removeprefix(part[-1].compound))])
-        yield f"`{shown(part)}` matches {_elements(count(part))}, but none with `{rest}`."
+        yield f"`{shown(part)}` matches {counted(count(part), 'element')}, but none with `{rest}`."
     elif good and joined(steps[:good]) != ":scope":
-        yield f"`{shown(steps[:good])}` matches {_elements(count(steps[:good]))}; `{shown([failing])}` then finds none."
+        found = counted(count(steps[:good]), "element")
+        yield f"`{shown(steps[:good])}` matches {found}; `{shown([failing])}` then finds none."
     if failing.combinator == ">" and count(mended := [*steps[:good], Step(">", "tbody"), *steps[good:]]):
         yield f"Browsers put a tbody between a table and its rows: write `{shown(mended)}`."
     elif failing.combinator == ">" and count(

@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple, cast
 import tinycss2
 import turbohtml
 
-from scrapefit.errors import SelectorError, did_you_mean
+from scrapefit.errors import SelectorError
+from scrapefit.wording import did_you_mean
 
 Token = Any
 Take = Literal["text", "own-text", "html", "attr"]

@@ -3,6 +3,8 @@
 from math import floor, isfinite, log10
 from typing import Any, NamedTuple
 
+from scrapefit.wording import counted
+
 
 class Meaning(NamedTuple):
     name: str
@@ -115,7 +117,7 @@ def headline(metrics: dict[str, Any]) -> str:
 def setup(metrics: dict[str, Any]) -> str:
     rows, count = metrics["rows"], len(metrics["features"])
     task = metrics["task"].capitalize() + (f" of {metrics['target']}" if metrics["target"] else "")
-    parts = [task, f"algorithm {metrics['algorithm']}", f"{count} feature{'s' * (count != 1)}"]
+    parts = [task, f"algorithm {metrics['algorithm']}", counted(count, "feature")]
     return " · ".join(
         [*parts, f"{rows['train']:,} training and {rows['test'] or 'no':{',' if rows['test'] else ''}} test rows"]
     )

@@ -9,11 +9,11 @@ from scrapefit.author.drafting.paging import next_selector
 from scrapefit.author.drafting.subjects import CardSubject, Subject, TableSubject, holding, subjects
 from scrapefit.author.overview import table_selector
 from scrapefit.author.spots import PageSpot
-from scrapefit.author.wording import counted
 from scrapefit.extract.pairs import read_pairs
 from scrapefit.page.element import Element
 from scrapefit.page.naming import exact_selector, group_selectors
 from scrapefit.page.page import Page
+from scrapefit.wording import counted
 
 _LEAST_WEIGHT = 3  # below this, repeats are paragraphs or a menu
 

@@ -1,15 +1,22 @@
-"""A deadline for the whole response. A socket's own timeout starts again with every byte, so a drip never ends."""
+"""Our adapter for requests. It sets a deadline for the whole response, since a socket's own timeout starts again with
+every byte; and it works out once for each origin what requests would work out for each request.
+"""
 
 import http.client
 import io
 import socket
 import threading
 import time
+from types import SimpleNamespace
 from typing import Any
 
 from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
+
+from scrapefit.crawler.request import origin_of
+
+_MOST_HOSTS = 100  # whose connections are kept open
 
 _current = threading.local()
 
@@ -60,7 +67,35 @@ class _SecurePool(HTTPSConnectionPool):
     ConnectionCls = _SecureConnection
 
 
-class DeadlineAdapter(HTTPAdapter):
+class Adapter(HTTPAdapter):
+    def __init__(self, connections: int) -> None:
+        super().__init__(pool_connections=_MOST_HOSTS, pool_maxsize=connections)
+        self._pools: dict[str, Any] = {}
+
+    def get_connection_with_tls_context(self, request: Any, verify: Any, proxies: Any = None, cert: Any = None) -> Any:
+        origin = origin_of(request.url)
+        if (pool := self._pools.get(origin)) is None:
+            if len(self._pools) >= _MOST_HOSTS:
+                self._pools.clear()
+            pool = super().get_connection_with_tls_context(request, verify, proxies, cert)
+            super().cert_verify(pool, request.url, verify, cert)
+            self._pools[origin] = pool
+        return pool
+
+    def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
+        """Done above, once for each pool."""
+
+    def request_url(self, request: Any, proxies: Any) -> str:
+        return super().request_url(request, proxies) if proxies else request.path_url
+
+    def build_response(self, req: Any, resp: Any) -> Any:
+        """Only `raw` is read, so cookies and encodings need not be worked out."""
+        return SimpleNamespace(raw=resp)
+
+    def close(self) -> None:
+        self._pools.clear()
+        super().close()
+
     def init_poolmanager(self, *args: Any, **kwargs: Any) -> None:
         super().init_poolmanager(*args, **kwargs)
         self.poolmanager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
