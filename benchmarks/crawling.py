@@ -21,12 +21,12 @@ def job_for(site, listings, *, follow=False, in_flight=IN_FLIGHT):
     return job | ({"follow": {"url": "{link}", "fields": DETAIL_FIELDS}} if follow else {})
 
 
-def crawl(job, folder, *options, watch_children=False):
+def crawl(job, folder, *options, watch_memory=False):
     if "--offline" not in options:
         shutil.rmtree(folder / "out", ignore_errors=True)
     (folder / "job.yaml").write_text(json.dumps(job))
     return whole_process(
-        SCRAPEFIT, "crawl", folder / "job.yaml", "--out", folder / "out", *options, watch_children=watch_children
+        SCRAPEFIT, "crawl", folder / "job.yaml", "--out", folder / "out", *options, watch_memory=watch_memory
     )
 
 
@@ -62,18 +62,18 @@ def details():
 
 
 def latency():
-    pages, delay = 6000, 0.05
+    """Throughput is that of the 5,000 pages by which two runs differ, which leaves out the start and the exit."""
+    delay = 0.05
     with serving(delay) as site, tempfile.TemporaryDirectory() as temporary:
-        seconds, _ = crawl(job_for(site, pages), Path(temporary))
-    report(
-        f"crawl {pages:,} listings at 50 ms", seconds, note=f"{pages / seconds / (IN_FLIGHT / delay):.0%} of 16 / 50 ms"
-    )
+        short, long = (crawl(job_for(site, pages), Path(temporary))[0] for pages in (1000, 6000))
+    steady, whole = (rate * delay / IN_FLIGHT for rate in (5000 / (long - short), 6000 / long))
+    report("crawl 6,000 listings at 50 ms", long, note=f"{steady:.0%} of 16 / 50 ms; {whole:.0%} as a whole process")
 
 
 def scale():
     with serving() as site, tempfile.TemporaryDirectory() as temporary:
         for pages in (10_000, 100_000):
-            seconds, peak = crawl(job_for(site, pages), Path(temporary), watch_children=True)
+            seconds, peak = crawl(job_for(site, pages), Path(temporary), watch_memory=True)
             report(f"crawl {pages:,} listings", seconds, note=f"{pages / seconds:,.0f} pages/s, {peak:,.0f} MB")
 
 
@@ -81,7 +81,7 @@ def cluster():
     """The coordinator's own CPU time bounds what any number of workers can reach."""
     import time
 
-    from distributed import Client, LocalCluster
+    from distributed import Client, SubprocessCluster
 
     from scrapefit.api.crawling import ARCHIVE
     from scrapefit.crawler.archive import Archive
@@ -89,10 +89,11 @@ def cluster():
     from scrapefit.job.load import load_job
 
     pages = 10_000
-    local = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    local = SubprocessCluster(n_workers=2, threads_per_worker=1, worker_kwargs=loopback, silence_logs=50, **loopback)
     with serving() as site, tempfile.TemporaryDirectory() as temporary, local, Client(local) as client:
         began, cpu = time.perf_counter(), time.process_time()
         harvest_of(load_job(job_for(site, pages)), Options(scheduler=client), Archive(Path(temporary, ARCHIVE)))
         seconds, cpu = time.perf_counter() - began, time.process_time() - cpu
-    note = f"{pages / seconds:,.0f} pages/s; coordinator and scheduler: {pages / cpu:,.0f} pages a CPU second"
+    note = f"{pages / seconds:,.0f} pages/s; the coordinator: {pages / cpu:,.0f} pages a CPU second"
     report(f"crawl {pages:,} listings on two Dask workers", seconds, note=note)

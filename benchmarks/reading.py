@@ -76,7 +76,7 @@ def growth():
             costs = []
             for rows in (2, 20_000, 200_000):
                 path.write_bytes(page := pages.table(rows, messy=messy))
-                peak = whole_process(sys.executable, "-c", script, path)[1]
+                peak = whole_process(sys.executable, "-c", script, path, watch_memory=True)[1]
                 costs.append((medians(lambda: scrapefit.read_table(page), seconds=0)[0], peak))
             (_, floor), (small, small_peak), (large, large_peak) = costs
             note = f"{large / small:.1f}x the time, {(large_peak - floor) / (small_peak - floor):.1f}x the memory"

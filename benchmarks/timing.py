@@ -2,12 +2,11 @@
 
 import contextlib
 import gc
-import os
+import itertools
 import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 import warnings
 from pathlib import Path
@@ -36,30 +35,24 @@ def command(*arguments, cwd=None):
     return lambda: subprocess.run(list(map(str, arguments)), cwd=cwd, check=True, capture_output=True)
 
 
-def whole_process(*arguments, cwd=None, watch_children=False):
-    """The seconds that a command takes, and the peak memory in MB. Adding up its children's costs some time."""
-    peak, ended = 0, threading.Event()
-
-    def watch():
-        nonlocal peak
-        while watch_children and not ended.wait(0.5):
-            with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-
+def whole_process(*arguments, cwd=None, watch_memory=False):
+    """The seconds that a command takes and, if asked, the peak MB of it and its children. Watching costs some time."""
+    peak = 0
     with tempfile.TemporaryFile() as log:
         began = time.perf_counter()
-        process = psutil.Process(
-            (child := subprocess.Popen(list(map(str, arguments)), cwd=cwd, stdout=log, stderr=log)).pid
-        )
-        threading.Thread(target=watch, daemon=True).start()
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - began
-        ended.set()
-        if status:
+        process = subprocess.Popen(list(map(str, arguments)), cwd=cwd, stdout=log, stderr=log)
+        for tick in itertools.count() if watch_memory else ():
+            if process.poll() is not None:
+                break
+            with contextlib.suppress(psutil.Error):
+                if tick % 50 == 0:
+                    family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family if each.is_running()))
+            time.sleep(0.02)
+        if process.wait():
             log.seek(0)
             raise RuntimeError(log.read().decode()[-2000:])
-    # Sampling can miss a short peak; the system's own figure for the largest single process cannot.
-    return seconds, max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)) / 1e6
+        return time.perf_counter() - began, peak / 1e6
 
 
 def shown(seconds):

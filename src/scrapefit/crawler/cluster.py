@@ -12,6 +12,7 @@ from scrapefit.version import VERSION
 
 CONNECT_SECONDS = 5
 WAIT_FOR_WORKERS_SECONDS = 30
+_SIGNAL_SECONDS = 0.05
 
 
 class Cluster:
@@ -74,9 +75,7 @@ class Cluster:
         return settled
 
     def new_signal(self) -> Signal:
-        from distributed import Event
-
-        return Event(f"scrapefit-hold-{uuid.uuid4().hex}", self._client)
+        return _SharedSignal(f"scrapefit-hold-{uuid.uuid4().hex}", self._client)
 
     def close(self) -> None:
         if self._running and self._client.status == "running":
@@ -94,16 +93,36 @@ class Cluster:
             raise CrawlError(f"{advice} They have {', '.join(sorted(versions))}.")
 
 
+class _SharedSignal:
+    """A Dask event. Looking at it is a call to the scheduler, so an answer is trusted for a moment."""
+
+    def __init__(self, name: str, client: Any) -> None:
+        from distributed import Event
+
+        self.name = name
+        self._event = Event(name, client)
+        self._is_set, self._looked_at = False, -1e9
+
+    def set(self) -> None:
+        self._is_set = True
+        self._event.set()
+
+    def is_set(self) -> bool:
+        if not self._is_set and (now := time.monotonic()) - self._looked_at > _SIGNAL_SECONDS:
+            self._looked_at = now
+            self._is_set |= self._event.is_set()
+        return self._is_set
+
+
 class _Parcel:
     def __init__(self, batch: Batch) -> None:
-        self._batch = batch
+        self._batch = batch._replace(hold=None)
+        self._hold = batch.hold.name if isinstance(batch.hold, _SharedSignal) else None
 
     def __call__(self) -> list[Outcome | None]:
-        from distributed import Event, get_client
+        from distributed import get_client
 
-        # The event finds its client only on the task's own thread, and the batch runs on others.
-        hold: Any = self._batch.hold
-        return run_batch(self._batch._replace(hold=hold and Event(hold.name, get_client())))
+        return run_batch(self._batch._replace(hold=_SharedSignal(self._hold, get_client()) if self._hold else None))
 
 
 def _version() -> str:

@@ -32,6 +32,7 @@ class Assembly:
 
 
 def assemble(blocks: Sequence[PageBlock], harvest: Harvest) -> Assembly:
+    """The rows are moved out of the harvest, not copied."""
     errors = {problem.branch: problem.cause for problem in sorted(harvest.problems) if problem.level}
     for block, level in zip(blocks[1:], harvest.levels[1:], strict=True):
         if not block.has_many_rows:
@@ -40,7 +41,8 @@ def assemble(blocks: Sequence[PageBlock], harvest: Harvest) -> Assembly:
     branches_below = np.empty(0, np.int64)
     fills = []
     for block, level in reversed(list(zip(blocks, harvest.levels, strict=True))):
-        pages = sorted(level.pages, key=lambda page: (page.branch, page.order))
+        pages = level.pages
+        pages.sort(key=lambda page: (page.branch, page.order))
         rows = _level_rows(block, pages)
         fills.append((rows.count, {name: _filled(rows, name) for name in block.fields}))
         branches = np.repeat(np.array([page.branch for page in pages], np.int64), [page.rows for page in pages])
@@ -99,8 +101,8 @@ def _chunks(pages: list[Visited]) -> Iterator[list[Rows]]:
             rows = with_known_header(unpack_rows(page.packed_rows), names)
             chunk.append(rows)
             size, names = size + rows.count, names or rows.data_names
-            if rows.count != page.rows:
-                pages[at] = page._replace(rows=rows.count, children=page.children and page.children[1:])
+            children = page.children and page.children[page.rows - rows.count :]
+            pages[at] = page._replace(rows=rows.count, children=children, packed_rows=b"")  # to free the memory
         if chunk and (size >= _CHUNK_ROWS or at == len(pages) - 1):
             yield chunk
             chunk, size = [], 0
