@@ -54,6 +54,7 @@ def assemble(blocks: Sequence[PageBlock], harvest: Harvest) -> Assembly:
             branches = branches[parents]
         joined, branches_below = current, branches
     assert joined
+    pa.default_memory_pool().release_unused()  # Arrow would keep the chunks' memory for itself
     columns = joined.rows.columns
     joined.rows.columns = dict(sorted(columns.items(), key=lambda column: column[0].startswith("_")))
     joined.fills = fills[::-1]

@@ -1,6 +1,8 @@
 """Tables, read as a person reads them."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from scrapefit.errors import PageError
@@ -30,8 +32,9 @@ def find_tables(page: Page, selector: str, header: int | None = None) -> Iterato
         page, tables, notes = opened, _table_nodes(opened, selector), [_IN_A_COMMENT]
     names = None
     for table in tables:
-        grid = Grid(page, table)
-        rows, kept = _read(grid, header)
+        with _collector_paused():
+            grid = Grid(page, table)
+            rows, kept = _read(grid, header)
         rows = with_known_header(rows, names)
         names, kept = rows.data_names, kept[len(kept) - rows.count :]
         rows.notes += notes
@@ -51,6 +54,18 @@ def stacked(tables: Sequence[Table], selector: str) -> Rows:
     names = dict.fromkeys(name for table in filled for name in table.rows.columns)
     columns = {name: [value for table in filled for value in table.rows.values(name)] for name in names}
     return Rows(columns, sum(table.rows.count for table in filled), tables[0].rows.notes if tables else [])
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large table makes millions of objects and no cycles. Searching them for garbage would double its cost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _table_nodes(page: Page, selector: str) -> list[Node]:

@@ -7,7 +7,7 @@ from scrapefit.model.arrays import Array
 from scrapefit.model.model import Model
 from scrapefit.model.scores import Predictions
 
-PREDICTIONS = 10_000
+PREDICTIONS = 5000
 
 
 def importances(model: Model) -> dict[str, float]:
