@@ -7,9 +7,9 @@ import io
 import socket
 import threading
 import time
-from types import SimpleNamespace
 from typing import Any
 
+from requests import Response
 from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
@@ -89,8 +89,10 @@ class Adapter(HTTPAdapter):
         return super().request_url(request, proxies) if proxies else request.path_url
 
     def build_response(self, req: Any, resp: Any) -> Any:
-        """Only `raw` is read, so cookies and encodings need not be worked out."""
-        return SimpleNamespace(raw=resp)
+        """We read only `raw`, so cookies and encodings need not be worked out."""
+        response = Response()
+        response.raw, response.status_code, response.request = resp, resp.status, req
+        return response
 
     def close(self) -> None:
         self._pools.clear()

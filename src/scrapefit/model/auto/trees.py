@@ -55,7 +55,7 @@ class Boosting(BaseEstimator):
         return np.mean([self._predict(booster, views.trees) for booster in self.boosters_], axis=0)
 
     def _predict(self, booster: Any, rows: Array) -> Array:
-        predicted = booster.predict(rows, num_threads=_threads(len(rows))).reshape(len(rows), -1)
+        predicted = booster.predict(rows, num_threads=0 if len(rows) > 500 else 1).reshape(len(rows), -1)
         return np.hstack([1 - predicted, predicted]) if self.classes_ == 2 else predicted
 
 
