@@ -245,3 +245,15 @@ def test_nothing_is_fitted_or_chosen_on_test_rows(make_flats, algorithm):
     results = [train(rows, test=frame, algorithm=algorithm) for frame in (test, spoilt)]
     pd.testing.assert_series_equal(*(result.predict(test) for result in results))
     pd.testing.assert_frame_equal(*(result.predict_interval(test) for result in results))
+
+
+def test_a_scoreline_gives_the_winner_away(random):
+    home, away = random.integers(4, size=(2, 300))
+    winner = np.select([home > away, home < away], ["home", "away"], "draw")
+    games = pd.DataFrame({"crowd": random.normal(size=300), "winner": winner})
+    games["score"] = [f"{one}–{other}" for one, other in zip(home, away, strict=True)]
+    games["record"] = random.permutation(games["score"])
+    guarded = train(games, "winner")
+    assert flagged(guarded, "leak") == [["score"]]
+    assert headline(guarded) < 0.6
+    assert headline(train(games, "winner", features=["score"])) > 0.95

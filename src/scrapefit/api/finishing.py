@@ -33,7 +33,8 @@ class Crawled:
         """Why the run failed, if it did."""
         if not self.summary["faults"]:
             return None
-        kept = [f"What was had is in {path}; any earlier dataset is untouched." for path in self.files[:1]]
+        partial = self.files[:1] if self.summary["rows"] else []
+        kept = [f"The rows that were had are in {path}; any earlier dataset is untouched." for path in partial]
         return "\n".join([*self.summary["faults"], *kept])
 
 

@@ -71,8 +71,20 @@ def _leaks_class(column: pd.Series, y: Array, target: Target) -> str | None:
         if abs(correlation(x, y.astype(float))) > 0.995 and known.sum() >= FEWEST_ROWS:
             return f"is '{target.name}' in another form"
         return f"decides '{target.name}' by a threshold" if _are_bands(y[known], x[known]) else None
-    quotes = kind != "date" and _quotes_label(as_text(column), y, [str(label) for label in target.labels])
+    if kind == "date":
+        return None
+    if _is_scoreline(texts := as_text(column), y):
+        return f"is a score from which '{target.name}' follows"
+    quotes = _quotes_label(texts, y, [str(label) for label in target.labels])
     return f"quotes the value of '{target.name}'" if quotes else None
+
+
+def _is_scoreline(texts: pd.Series, y: Array) -> bool:
+    """Whether the class only says which side of a text such as `2–1` is the larger."""
+    sides = texts.head(2000).str.extract(r"([0-9]+) ?[-–:] ?([0-9]+)").astype(float)
+    lead = (sides[0] - sides[1]).to_numpy()
+    known = ~np.isnan(lead)
+    return bool(known.mean() > 0.8) and tells_class(np.sign(lead[known]), y[: len(lead)][known])
 
 
 def _same_partition(codes: Array, y: Array, kind: str) -> bool:
