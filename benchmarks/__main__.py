@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import commands, crawling, reading
+from benchmarks import commands, crawling, models, reading
 
 SECTIONS = {
     section.__name__: section
@@ -8,6 +8,7 @@ SECTIONS = {
         *(reading.tables, reading.records, reading.files, reading.growth),
         *(crawling.listings, crawling.details, crawling.latency, crawling.scale, crawling.cluster),
         *(commands.start_up, commands.authoring, commands.modelling),
+        *(models.million, models.coverage),
     )
 }
 

@@ -1,13 +1,12 @@
-"""Time, memory and interval coverage of the default model: models.py scale [ROWS] | coverage"""
+"""Time, memory and interval coverage of the default model."""
 
-import resource
 import sys
-import time
 
 import numpy as np
 import pandas as pd
 
 import scrapefit
+from benchmarks.timing import report, whole_process
 
 
 def listings(rows: int, seed: int) -> pd.DataFrame:
@@ -28,14 +27,11 @@ def listings(rows: int, seed: int) -> pd.DataFrame:
     )
 
 
-def scale(rows: str = "1000000") -> None:
-    frame = listings(int(rows), seed=0)
-    start = time.perf_counter()
-    result = scrapefit.train(frame, "price")
-    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
-    print(f"{len(frame):,} rows x {frame.shape[1]} columns: {seconds:.0f} s, peak {gigabytes:.2f} GB")
-    print(f"test R² {result.metrics['scores']['test']['r2']:.3f}")
+def million():
+    """In a process of its own, so that the memory is this training's alone."""
+    script = "import scrapefit, benchmarks.models as m; scrapefit.train(m.listings(1_000_000, seed=0), 'price')"
+    seconds, peak = whole_process(sys.executable, "-c", script, watch_memory=True)
+    report("train 1,000,000 x 20", seconds, note=f"{peak:,.0f} MB")
 
 
 def coverage() -> None:
@@ -45,7 +41,3 @@ def coverage() -> None:
         results = (scrapefit.train(listings(rows, seed), "price", test=0) for seed in range(repeats))
         shares = [new["price"].between(*result.predict_interval(new).T.to_numpy()).mean() for result in results]
         print(f"{rows:>5} rows: mean {np.mean(shares):.1%}, from {min(shares):.1%} to {max(shares):.1%}")
-
-
-if __name__ == "__main__":
-    {"scale": scale, "coverage": coverage}[sys.argv[1]](*sys.argv[2:])

@@ -252,7 +252,7 @@ def test_a_scoreline_gives_the_winner_away(random):
     winner = np.select([home > away, home < away], ["home", "away"], "draw")
     games = pd.DataFrame({"crowd": random.normal(size=300), "winner": winner})
     games["score"] = [f"{one}–{other}" for one, other in zip(home, away, strict=True)]
-    games["record"] = random.permutation(games["score"])
+    games["record"] = random.permutation(games["score"].tolist())
     guarded = train(games, "winner")
     assert flagged(guarded, "leak") == [["score"]]
     assert headline(guarded) < 0.6
