@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+import requests
 
 from benchmarks.pages import DETAIL_FIELDS, FIELDS
 from benchmarks.server import serving
@@ -62,12 +63,13 @@ def details():
 
 
 def latency():
-    """Throughput is that of the 5,000 pages by which two runs differ, which leaves out the start and the exit."""
-    delay = 0.05
+    pages, delay = 6000, 0.05
     with serving(delay) as site, tempfile.TemporaryDirectory() as temporary:
-        short, long = (crawl(job_for(site, pages), Path(temporary))[0] for pages in (1000, 6000))
-    steady, whole = (rate * delay / IN_FLIGHT for rate in (5000 / (long - short), 6000 / long))
-    report("crawl 6,000 listings at 50 ms", long, note=f"{steady:.0%} of 16 / 50 ms; {whole:.0%} as a whole process")
+        seconds, _ = crawl(job_for(site, pages), Path(temporary))
+        at_server = float(requests.get(f"{site}/seconds", timeout=5).text)
+    ideal = pages * delay / IN_FLIGHT
+    note = f"{ideal / at_server:.0%} of 16 / 50 ms at the server; {ideal / seconds:.0%} as a whole process"
+    report(f"crawl {pages:,} listings at 50 ms", seconds, note=note)
 
 
 def scale():

@@ -26,7 +26,12 @@ async def serve(delay):
     listings = [pages.site_page(pages.cards(25, page)).encode().split(b"/item/%d-" % page) for page in range(VARIETY)]
     details = [pages.site_page(pages.detail(number)).encode() for number in range(VARIETY)]
 
+    asked_at = []
+
     def body_at(path):
+        if path == b"/seconds":  # from the first request until the last reply
+            return b"%f" % (asked_at[-1] + delay - asked_at[0])
+        asked_at[1:] = [loop.time()]  # the first time and the latest
         if path.startswith(b"/list/"):
             return (b"/item/%s-" % path[6:]).join(listings[int(path[6:]) % VARIETY])
         return details[zlib.crc32(path) % VARIETY] if path.startswith(b"/item/") else b"User-agent: *\nAllow: /\n"

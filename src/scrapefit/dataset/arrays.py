@@ -16,6 +16,7 @@ from scrapefit.extract.rows import Column
 TEXT = pa.large_string()
 _TEXT_TYPES = (TEXT, pa.string(), pa.string_view(), pa.null())
 _TEXT_DTYPE = pd.StringDtype("pyarrow", na_value=np.nan)
+_NUMPY_TYPES = (pa.int64(), pa.float64(), pa.timestamp("us"))
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 
 
@@ -62,10 +63,10 @@ def _blanks_to_null(texts: Any) -> Any:
 
 def to_pandas(array: Any) -> Any:
     if array.type == TEXT:
-        return pd.arrays.ArrowStringArray(pa.chunked_array([array]), dtype=_TEXT_DTYPE)
+        return pd.arrays.ArrowStringArray(array, dtype=_TEXT_DTYPE)
     if pa.types.is_list(array.type) or pa.types.is_large_list(array.type):
         return pd.Series(array.to_pylist(), dtype=object).array
-    if not array.null_count and array.type in (pa.int64(), pa.float64()):
+    if not array.null_count and array.type in _NUMPY_TYPES:
         return array.to_numpy(zero_copy_only=False, writable=True)
     return array.to_pandas(date_as_object=False, types_mapper=_NULLABLE.get if array.null_count else None).array
 

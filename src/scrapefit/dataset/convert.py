@@ -12,7 +12,6 @@ from scrapefit.dataset.column_type import ColumnType
 from scrapefit.dataset.dates import read_dates, read_stamp
 from scrapefit.dataset.numbers import are_whole, fitting_figures, own_decimal, read_numbers
 from scrapefit.dataset.shapes import Mask, Shapes
-from scrapefit.extract.cues import MISSING_WORDS
 
 _YES = ("true", "yes", "y", "1", "on", "o", "ja", "oui", "sí", "si", "예", "네", "있음", "유", "가능", "✓", "✔", "○")
 _NO = (
@@ -41,10 +40,6 @@ class Converted(NamedTuple):
     strays: Mask | None = None  # the cells that say something, but not something of this type
 
 
-def says_nothing(shapes: Shapes) -> list[bool]:
-    return [shape.strip().lower() in MISSING_WORDS for shape in shapes.distinct]
-
-
 def convert(array: Any, kind: ColumnType, shapes: Shapes | None = None) -> Converted:
     if kind.kind in ("text", "category"):
         texts = as_text(array)
@@ -53,7 +48,7 @@ def convert(array: Any, kind: ColumnType, shapes: Shapes | None = None) -> Conve
         return already
     shapes = shapes or Shapes(as_text(array))
     values, missing = _READERS[kind.kind](shapes, kind)
-    strays = missing & ~shapes.spread(says_nothing(shapes)) if missing.any() else None
+    strays = missing & ~shapes.spread(shapes.say_nothing) if missing.any() else None
     return Converted(values, strays if strays is not None and strays.any() else None)
 
 

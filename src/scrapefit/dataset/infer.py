@@ -1,6 +1,5 @@
 """Deciding each column's type: from its own values, then its neighbours, then the page's language."""
 
-import heapq
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -12,7 +11,6 @@ import pandas as pd
 from scrapefit.dataset import locales
 from scrapefit.dataset.arrays import TEXT, from_series
 from scrapefit.dataset.column_type import ColumnType
-from scrapefit.dataset.convert import says_nothing
 from scrapefit.dataset.dates import ORDERS, YEAR_MONTH, read_dates, read_stamp
 from scrapefit.dataset.numbers import (
     cell_count,
@@ -84,7 +82,7 @@ def why_not_numbers(series: pd.Series) -> str | None:
         return None
     kind, doubt = fit_numbers(shapes, kind)
     odd = [
-        not (figure or blank) for figure, blank in zip(fitting_figures(shapes, kind), says_nothing(shapes), strict=True)
+        not (figure or blank) for figure, blank in zip(fitting_figures(shapes, kind), shapes.say_nothing, strict=True)
     ]
     if doubt or not any(odd):
         return doubt
@@ -102,7 +100,7 @@ def _first_look(texts: Any, rule: TypeRule | None, language: str | None) -> Deci
         return Decision(kind)
     shapes = Shapes(texts)
     enough = max(NEARLY_ALL * _said(shapes), 1)
-    if not declared and sum(heapq.nlargest(_MOST_SHAPES, shapes.counts)) < enough:
+    if not declared and sum(sorted(shapes.counts)[-_MOST_SHAPES:]) < enough:
         return Decision(kind)
     if declared in (None, "date") and _are_months(shapes):
         return Decision(kind._replace(kind="date", order=YEAR_MONTH), shapes)
@@ -122,7 +120,7 @@ def _first_look(texts: Any, rule: TypeRule | None, language: str | None) -> Deci
 
 def _may_hold_figures(texts: Any) -> bool:
     """A quick look at a spread of cells, which spares a column of words the full treatment."""
-    is_short = len(texts) <= 4 * _SAMPLE
+    is_short = len(texts) <= 2 * _SAMPLE
     sample = texts.to_pylist() if is_short else texts.take((_SPREAD * len(texts)).astype(np.int64)).to_pylist()
     said = [text for text in sample if text and text.strip().lower() not in MISSING_WORDS]
     figures = len([text for text in said if _STARTS_WITH_A_FIGURE.match(text)])
@@ -130,7 +128,7 @@ def _may_hold_figures(texts: Any) -> bool:
 
 
 def _said(shapes: Shapes) -> int:
-    return len(shapes.texts) - cell_count(shapes, says_nothing(shapes))
+    return len(shapes.texts) - cell_count(shapes, shapes.say_nothing)
 
 
 def _are_dates(shapes: Shapes, language: str | None, enough: float) -> bool:

@@ -14,6 +14,7 @@ from scrapefit.dataset.figures import Figure, read_figure
 from scrapefit.dataset.shapes import Shapes
 
 _SCALE_LETTERS = {"k": 3, "K": 3, "m": 6, "M": 6, "b": 9, "B": 9, "T": 12}
+_OUTVOTED = 20  # ambiguous cells for each one that tells
 _LOOSE_UNITS = ("%", "‰")  # often written on a column's first row only
 
 Figures = list[Figure | None]
@@ -33,12 +34,16 @@ def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
         return None
     dot, comma = (figures_of(shapes, kind._replace(decimal=mark), lenient=kind.declared) for mark in ".,")
     lead = cell_count(shapes, dot) - cell_count(shapes, comma)
+    if not lead or _OUTVOTED * abs(lead) >= len(shapes.texts):
+        return None if not lead else "." if lead > 0 else ","
     by_shape = list(zip(shapes.distinct, dot, comma, strict=True))
     telling = [shape for shape, one, other in by_shape if bool(one) != bool(other)]
     either = [bool(one and other and one.power != other.power) for _, one, other in by_shape]
     # One `12,34` among a hundred like `1,107` is a typo, and must not divide them all by a thousand.
-    is_slight = 20 * abs(lead) < cell_count(shapes, either) and all(s.count(",") + s.count(".") < 2 for s in telling)
-    return None if not lead or is_slight else "." if lead > 0 else ","
+    is_slight = _OUTVOTED * abs(lead) < cell_count(shapes, either) and all(
+        s.count(",") + s.count(".") < 2 for s in telling
+    )
+    return None if is_slight else "." if lead > 0 else ","
 
 
 def depends_on_decimal(shapes: Shapes) -> bool:

@@ -13,6 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scrapefit.extract.cues import MISSING_WORDS
+
 Weights = tuple[tuple[int, int], ...]  # (position of a digit in the shape, what it is multiplied by)
 Mask = NDArray[np.bool_]
 
@@ -20,6 +22,7 @@ _ZERO, _NINE = ord("0"), ord("9")
 _NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
 _WIDE_DIGIT = re.compile(b"\xef\xbc[\x90-\x99]")  # as East Asian keyboards type them: １２３
 _IN_UNITS = (b"m2", b"m3", b"/100k", b"/100 k")  # these digits are spelling: m2, l/100km
+_MAY_BE_IN_UNITS = re.compile(b"[m/][123]")
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
 
@@ -54,7 +57,7 @@ class Shapes:
         follows_digit[1:] = is_digit
         follows_digit[offsets] = False
         blanked = np.where(is_digit & (follows_digit[:-1] | (self._bytes != _ZERO)), np.uint8(_NINE), self._bytes)
-        for spelling in (spelling for spelling in _IN_UNITS if re.search(spelling, data_buffer or b"")):
+        for spelling in _IN_UNITS if _MAY_BE_IN_UNITS.search(data_buffer or b"") else ():
             at = _places_of(spelling, self._bytes, offsets)
             blanked[at] = self._bytes[at]
         buffers = [validity, offset_buffer, pa.py_buffer(blanked)]
@@ -63,6 +66,7 @@ class Shapes:
         self.distinct: list[str] = [shape or "" for shape in encoded.dictionary.to_pylist()]
         self._shape_of: NDArray[np.int32] = np.frombuffer(encoded.buffers()[1], np.int32, len(texts))
         self.counts: list[int] = np.bincount(self._shape_of).tolist()
+        self.say_nothing = [shape.strip().lower() in MISSING_WORDS for shape in self.distinct]
 
     def spread(self, by_shape: Sequence[Any]) -> NDArray[Any]:
         """One value for each shape, to one for each cell."""

@@ -135,11 +135,14 @@ class Page:
         if mark.test == "empty":
             return all(isinstance(child, turbohtml.Comment) for child in node.children)
         text = own_text(node) if mark.test == "contains-own" else node.text
-        if any(needle in text for needle in mark.needles):
-            return True
+        for needle in mark.needles:
+            if needle in text:
+                return True
+        if mark.test == "contains-own" or (node.select_one("*") is None and text == tidy(text)):
+            return False
         # The words may be there but spaced in another way, as across a line break.
         near = [needle for needle in mark.needles if all(word in tidy(text) for word in needle.split())]
-        return mark.test == "contains" and any(needle in self.reader.text(node) for needle in near)
+        return any(needle in self.reader.text(node) for needle in near)
 
 
 def _parsed(source: str, engine: EngineName, *, xml: bool) -> tuple[turbohtml.Document, Engine]:
