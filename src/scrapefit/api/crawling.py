@@ -79,8 +79,7 @@ def run_crawl(job: Job, out: Folder, options: Options) -> "Crawled":
         from scrapefit.api.finishing import finish
 
         crawled = finish(job, harvest, folder, began, preview=options.is_partial)
-        is_whole = not harvest.failures
-        if archive and is_whole and not options.offline and not options.is_partial:
+        if archive and not harvest.failures and not options.offline and not options.is_partial:
             archive.complete()
         return crawled
 

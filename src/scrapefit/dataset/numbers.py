@@ -34,16 +34,19 @@ def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
         return None
     dot, comma = (figures_of(shapes, kind._replace(decimal=mark), lenient=kind.declared) for mark in ".,")
     lead = cell_count(shapes, dot) - cell_count(shapes, comma)
-    if not lead or _OUTVOTED * abs(lead) >= len(shapes.texts):
-        return None if not lead else "." if lead > 0 else ","
+    if not lead or _is_outvoted(shapes, dot, comma, abs(lead)):
+        return None
+    return "." if lead > 0 else ","
+
+
+def _is_outvoted(shapes: Shapes, dot: Figures, comma: Figures, lead: int) -> bool:
+    """One `12,34` among a hundred like `1,107` is a typo, and must not divide them all by a thousand."""
+    if _OUTVOTED * lead >= len(shapes.texts):
+        return False
     by_shape = list(zip(shapes.distinct, dot, comma, strict=True))
-    telling = [shape for shape, one, other in by_shape if bool(one) != bool(other)]
-    either = [bool(one and other and one.power != other.power) for _, one, other in by_shape]
-    # One `12,34` among a hundred like `1,107` is a typo, and must not divide them all by a thousand.
-    is_slight = _OUTVOTED * abs(lead) < cell_count(shapes, either) and all(
-        s.count(",") + s.count(".") < 2 for s in telling
-    )
-    return None if is_slight else "." if lead > 0 else ","
+    ambiguous = [bool(one and other and one.power != other.power) for _, one, other in by_shape]
+    marks = (shape.count(",") + shape.count(".") for shape, one, other in by_shape if bool(one) != bool(other))
+    return _OUTVOTED * lead < cell_count(shapes, ambiguous) and all(count < 2 for count in marks)
 
 
 def depends_on_decimal(shapes: Shapes) -> bool:
