@@ -85,10 +85,10 @@ def cluster():
 
     from distributed import Client, SubprocessCluster
 
-    from scrapefit.api.crawling import ARCHIVE
     from scrapefit.crawler.archive import Archive
     from scrapefit.crawler.coordinator import Options, harvest_of
     from scrapefit.job.load import load_job
+    from scrapefit.pipeline.crawl.run_crawl import ARCHIVE
 
     pages = 10_000
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}

@@ -13,7 +13,7 @@ import scrapefit
 from benchmarks import pages
 from benchmarks.peers import read
 from benchmarks.timing import medians, report, whole_process
-from scrapefit.api.data import read_data
+from scrapefit.pipeline.inputs.data import read_data
 
 
 def beside_read_html(name, documents):

@@ -17,32 +17,31 @@ from scrapefit.errors import (
 from scrapefit.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from scrapefit.api.crawling import crawl
-    from scrapefit.api.drafting import draft_job, list_tables
-    from scrapefit.api.inspecting import try_selector
-    from scrapefit.api.readers import read_rows, read_table, read_tables
-    from scrapefit.api.result import Result, load
-    from scrapefit.api.running import run
-    from scrapefit.api.selecting import select
-    from scrapefit.api.testing import check_job, snapshot
-    from scrapefit.api.training import train
+    from scrapefit.pipeline.crawl.run_crawl import crawl
+    from scrapefit.pipeline.draft import draft_job, list_tables
+    from scrapefit.pipeline.fixtures import check_job, snapshot
+    from scrapefit.pipeline.read import read_rows, read_table, read_tables
+    from scrapefit.pipeline.result import Result, load
+    from scrapefit.pipeline.run import run
+    from scrapefit.pipeline.select import select, try_selector
+    from scrapefit.pipeline.train import train
 
 # Each name is imported on first use, so that `import scrapefit` does not pay for pandas or scikit-learn.
 _HOMES = {
     "Result": "result",
-    "check_job": "testing",
-    "crawl": "crawling",
-    "draft_job": "drafting",
-    "list_tables": "drafting",
+    "check_job": "fixtures",
+    "crawl": "crawl.run_crawl",
+    "draft_job": "draft",
+    "list_tables": "draft",
     "load": "result",
-    "read_rows": "readers",
-    "read_table": "readers",
-    "read_tables": "readers",
-    "run": "running",
-    "select": "selecting",
-    "snapshot": "testing",
-    "train": "training",
-    "try_selector": "inspecting",
+    "read_rows": "read",
+    "read_table": "read",
+    "read_tables": "read",
+    "run": "run",
+    "select": "select",
+    "snapshot": "fixtures",
+    "train": "train",
+    "try_selector": "select",
 }
 
 __all__ = [
@@ -76,7 +75,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'scrapefit' has no attribute {name!r}")
-    return getattr(import_module(f"scrapefit.api.{_HOMES[name]}"), name)
+    return getattr(import_module(f"scrapefit.pipeline.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -7,10 +7,10 @@ from typing import Any
 
 import pytest
 
-from scrapefit.api.testing import check_job
 from scrapefit.author.fixtures.folder import EXPECTED
 from scrapefit.errors import Error
 from scrapefit.job.load import is_job_file
+from scrapefit.pipeline.fixtures import check_job
 
 _JOB_KEY = re.compile(rb"^(?:\xef\xbb\xbf)?(?:url|sitemap|table|rows|fields) *:", re.MULTILINE)
 

@@ -15,8 +15,8 @@ import pytest
 from loopback import HANG_UP, Answer, follow_job, in_turn, items, links, raw
 
 import scrapefit
-from scrapefit.api.folders import claimed
 from scrapefit.crawler import archive
+from scrapefit.pipeline.folder import claimed
 
 RANGE = {"url": "/{p}", "each": {"p": "1..3"}}
 

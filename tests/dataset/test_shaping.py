@@ -7,7 +7,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import scrapefit
-from scrapefit.api.data import read_data
+from scrapefit.pipeline.inputs.data import read_data
 
 TABLE = """<table><tr><th>name<th>floor area<th>rooms<th>class<th>day
 <tr><td>a<td>80 m²<td>4<td>x<td>2024-01-01<tr><td>b<td>30 m²<td>0<td><td>2024-03-01

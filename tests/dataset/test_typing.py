@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import scrapefit
 from scrapefit.dataset.dataset import Dataset
-from scrapefit.dataset.infer import why_not_numbers
 from scrapefit.dataset.schema import Schema
+from scrapefit.dataset.typing.infer import why_not_numbers
 from scrapefit.extract.rows import Rows
 from scrapefit.job.rules import TypeRule
 

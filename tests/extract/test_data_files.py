@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
 import scrapefit
-from scrapefit.api.data import read_data
+from scrapefit.pipeline.inputs.data import read_data
 
 CLEAN = "이름,price,day\n사과,1200.5,2024-02-03\n배,7,2024-02-27\n"
 EXPECTED = {

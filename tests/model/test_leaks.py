@@ -10,9 +10,9 @@ from sklearn.model_selection import ShuffleSplit, cross_val_score
 from sklearn.tree import DecisionTreeRegressor
 
 import scrapefit
-from scrapefit.api.training import fit
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.job.model import ModelSettings
+from scrapefit.pipeline.train import fit
 
 ALARMS = {"leak", "duplicates", "identifier", "groups"}
 

@@ -4,8 +4,8 @@ import pytest
 
 import scrapefit
 from scrapefit.report import page
+from scrapefit.report.sentences import brief, equation, number, verdict
 from scrapefit.report.server import create_app
-from scrapefit.report.wording import brief, equation, number, verdict
 
 ROW = {"면적": "60 m²", "층": 3, "자치구": "강남구"}
 

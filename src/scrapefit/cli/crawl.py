@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from scrapefit.api.folders import default_folder
 from scrapefit.cli.output import console, json_option, print_json, say
 from scrapefit.errors import CrawlError
-from scrapefit.wording import counted
+from scrapefit.phrases import counted
+from scrapefit.pipeline.folder import default_folder
 
 if TYPE_CHECKING:
-    from scrapefit.api.finishing import Crawled
     from scrapefit.job.job import Job
+    from scrapefit.pipeline.crawl.finish import Crawled
 
 _OPTIONS = (
     click.argument("job_file", metavar="JOB"),
@@ -50,9 +50,9 @@ def crawl(job_file: str, out: Path | None, as_json: bool, **options: Any) -> Non
 @_crawl_options
 def run(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
     """Crawl a job, then train and score its model."""
-    from scrapefit.api.running import trained
     from scrapefit.cli.scores import show
     from scrapefit.job.load import load_job
+    from scrapefit.pipeline.run import trained
 
     job = load_job(job_file)
     out = out or default_folder(job.name)
@@ -67,8 +67,8 @@ def crawl_and_show(
     job: "Job", out: Path, options: dict[str, Any], *, as_json: bool, is_result: bool = True
 ) -> "Crawled":
     """`is_result` is false where the crawl is only a step on the way to what the user asked for."""
-    from scrapefit.api.crawling import run_crawl
     from scrapefit.crawler.coordinator import Options
+    from scrapefit.pipeline.crawl.run_crawl import run_crawl
 
     with _progress_bar() as progress:
         crawled = run_crawl(job, out, Options(**options, progress=progress))

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from scrapefit.api.folders import default_folder
 from scrapefit.cli.crawl import crawl_and_show
 from scrapefit.cli.output import json_option, print_json, say
+from scrapefit.pipeline.folder import default_folder
 
 
 @click.command()
@@ -14,10 +14,10 @@ from scrapefit.cli.output import json_option, print_json, say
 @json_option
 def demo(out: Path, as_json: bool) -> None:
     """Crawl a bundled site of penguins, and train two models. Needs no network."""
-    from scrapefit.api.running import trained
     from scrapefit.cli.scores import show
     from scrapefit.demo.prepare import demo_job
     from scrapefit.job.model import ModelSettings
+    from scrapefit.pipeline.run import trained
 
     with demo_job(out) as job:
         say(f"Crawling {job.url[0]} with {job.path}")

@@ -19,10 +19,10 @@ _SHOWN_PROBLEMS = 5  # for each field
 @json_option
 def snapshot(job_file: str, pages: int, as_json: bool) -> None:
     """Save a sample of a job's pages, and the rows that they give, as its fixtures."""
-    from scrapefit.api import testing
-    from scrapefit.wording import counted
+    from scrapefit.phrases import counted
+    from scrapefit.pipeline import fixtures
 
-    saved = testing.snapshot(job_file, pages=pages)
+    saved = fixtures.snapshot(job_file, pages=pages)
     if as_json:
         print_json(asdict(saved))
     else:
@@ -39,7 +39,7 @@ def snapshot(job_file: str, pages: int, as_json: bool) -> None:
 @json_option
 def test(job_files: tuple[str, ...], update: bool, live: bool, as_json: bool) -> None:
     """Check each job's rules against its fixtures."""
-    from scrapefit.api.testing import check_job
+    from scrapefit.pipeline.fixtures import check_job
 
     reports = [check_job(job_file, update=update, live=live) for job_file in job_files]
     if as_json:
@@ -58,7 +58,7 @@ def _as_data(report: "JobReport") -> dict[str, Any]:
 
 
 def _show(report: "JobReport") -> None:
-    from scrapefit.author.wording import printable
+    from scrapefit.terminal_text import printable
 
     failed = len(report.failures)
     tally = f"{len(report.verdicts) - failed} passed" + f", {failed} failed" * bool(failed)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from scrapefit.cli.output import console, json_option, print_json, say
-from scrapefit.wording import counted
+from scrapefit.phrases import counted
 
 _SHOWN_COLUMNS = 8
 
@@ -43,9 +43,9 @@ def select(source: Any, selector: str, copy: Path | None, limit: int | None, as_
 
     SOURCE is a URL, a saved page, or - for standard input.
     """
-    from scrapefit.api.inspecting import try_selector
     from scrapefit.atomic import write_text
-    from scrapefit.author.wording import brief, printable
+    from scrapefit.pipeline.select import try_selector
+    from scrapefit.terminal_text import brief, printable
 
     if copy and isinstance(source, str) and copy.resolve() == Path(source).resolve():
         raise click.UsageError("--html would overwrite the page itself; name another file.")
@@ -79,8 +79,8 @@ def tables(source: Any, as_json: bool, **options: Any) -> None:
     from rich import box
     from rich.table import Table
 
-    from scrapefit.api.drafting import list_tables
-    from scrapefit.author.wording import brief, printable
+    from scrapefit.pipeline.draft import list_tables
+    from scrapefit.terminal_text import brief, printable
 
     found = list_tables(source, **options)
     if as_json:
@@ -112,7 +112,7 @@ def init(source: Any, examples: dict[str, str], as_json: bool, **options: Any) -
     """Print a working job for a page's main table or cards, or for those that hold the examples."""
     import yaml
 
-    from scrapefit.api.drafting import draft_job
+    from scrapefit.pipeline.draft import draft_job
 
     text = draft_job(source, examples, **options)
     if as_json:

@@ -25,9 +25,9 @@ def predict(folder: Path, source: str | None, values: dict[str, str], as_json: b
     """
     if source is None and not values:
         raise click.UsageError("Give a data file, a job to crawl, or values with --set col=value.")
-    from scrapefit.api.predicting import predict_rows
-    from scrapefit.api.result import load
     from scrapefit.dataset.files import spreadsheet_safe
+    from scrapefit.pipeline.predict import predict_rows
+    from scrapefit.pipeline.result import load
 
     table = predict_rows(load(folder).model, source, values)
     if as_json:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from scrapefit.cli.output import console, print_json
 
 if TYPE_CHECKING:
-    from scrapefit.api.result import Result
+    from scrapefit.pipeline.result import Result
     from scrapefit.report.tables import Table
 
 # Scraped labels must not be able to steer the terminal.
@@ -13,16 +13,16 @@ _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def show(result: "Result", as_json: bool) -> None:
-    from scrapefit.report import wording
+    from scrapefit.report import sentences
     from scrapefit.report.tables import all_tables
 
     metrics = result.metrics
     if as_json:
         print_json(metrics)
         return
-    _print(wording.setup(metrics), "dim")
-    _print(wording.verdict(metrics), "bold")
-    _print(wording.headline(metrics))
+    _print(sentences.setup(metrics), "dim")
+    _print(sentences.verdict(metrics), "bold")
+    _print(sentences.headline(metrics))
     if metrics["findings"]:
         console().print("\nFindings", style="bold")
     for found in metrics["findings"]:

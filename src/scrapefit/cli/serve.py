@@ -14,7 +14,7 @@ def serve(folder: Path, port: int) -> None:
     """Show the report, with a form that predicts, to this machine only. /predict answers JSON."""
     from waitress import create_server
 
-    from scrapefit.api.result import load
+    from scrapefit.pipeline.result import load
     from scrapefit.report.server import create_app
 
     app = create_app(load(folder).model)

@@ -17,9 +17,9 @@ from scrapefit.extract.rows import Rows
 from scrapefit.job.job import Job
 from scrapefit.job.pages import Next, PageBlock
 from scrapefit.job.templates import names_in
-from scrapefit.page.jsonpath import is_json_path, parse_json_path
 from scrapefit.page.links import absolute
-from scrapefit.page.selector import parse_selector
+from scrapefit.page.query.css import parse_selector
+from scrapefit.page.query.jsonpath import is_json_path, parse_json_path
 
 _MOST_NEXT_LINKS = 30
 _DEAD_LINK = re.compile(r"#.*|javascript:\s*(void\(0?\))?;?", re.IGNORECASE)

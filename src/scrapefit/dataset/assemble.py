@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from scrapefit.crawler.harvest import NO_LINK, Harvest, Visited
 from scrapefit.crawler.work import unpack_rows
-from scrapefit.dataset.arrays import TEXT, concatenated, to_arrow
-from scrapefit.dataset.infer import Origin
-from scrapefit.dataset.locales import date_order, decimal_mark
+from scrapefit.dataset.typing.arrow import TEXT, concatenated, to_arrow
+from scrapefit.dataset.typing.infer import Origin
 from scrapefit.extract.rows import Rows, free_name, with_known_header
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
+from scrapefit.values.locales import date_order, decimal_mark
 
 _CHUNK_ROWS = 50_000  # held as Python objects at a time
 

@@ -12,7 +12,7 @@ from scrapefit.errors import PageError
 from scrapefit.extract.reading import Reading
 from scrapefit.job.job import Expect, Job
 from scrapefit.job.pages import PageBlock
-from scrapefit.wording import counted
+from scrapefit.phrases import counted
 
 _EXAMPLES = 3
 

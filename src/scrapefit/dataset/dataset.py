@@ -10,15 +10,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scrapefit.dataset.arrays import TEXT, as_text, from_series, to_arrow, to_pandas
-from scrapefit.dataset.column_type import ColumnType
-from scrapefit.dataset.convert import convert
-from scrapefit.dataset.infer import Decision, Origin, decide
 from scrapefit.dataset.schema import Schema, describe_strays
+from scrapefit.dataset.typing.arrow import TEXT, as_text, from_series, to_arrow, to_pandas
+from scrapefit.dataset.typing.convert import convert
+from scrapefit.dataset.typing.infer import Decision, Origin, decide
 from scrapefit.errors import DataError
 from scrapefit.extract.rows import Rows
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
+from scrapefit.values.column_type import ColumnType
 
 ATTRS_KEY = "scrapefit"
 

@@ -15,10 +15,10 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from scrapefit.atomic import replacing
-from scrapefit.dataset.arrays import TEXT, from_series, to_pandas
 from scrapefit.dataset.dataset import ATTRS_KEY
+from scrapefit.dataset.typing.arrow import TEXT, from_series, to_pandas
 from scrapefit.errors import DataError
-from scrapefit.extract.data_file import SCHEMA_KEY
+from scrapefit.extract.files.data_file import SCHEMA_KEY
 from scrapefit.extract.rows import free_name
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import pandas as pd
 
 from scrapefit.dataset.dataset import Dataset
-from scrapefit.dataset.evaluate import evaluate, holds
-from scrapefit.dataset.numbers import same_unit
+from scrapefit.dataset.expressions import evaluate, holds
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import DataError
 from scrapefit.job.job import DatasetSettings
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
+from scrapefit.values.numbers import same_unit
 
 STAMP = "_fetched_at"
 

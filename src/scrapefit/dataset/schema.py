@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scrapefit.dataset.arrays import as_text, from_series, to_pandas
-from scrapefit.dataset.column_type import ColumnType
-from scrapefit.dataset.convert import replay
-from scrapefit.dataset.evaluate import evaluate
-from scrapefit.dataset.shapes import Mask
+from scrapefit.dataset.expressions import evaluate
+from scrapefit.dataset.typing.arrow import as_text, from_series, to_pandas
+from scrapefit.dataset.typing.convert import replay
 from scrapefit.errors import DataError, DataWarning
 from scrapefit.job.expression import columns_in
+from scrapefit.values.column_type import ColumnType
+from scrapefit.values.shapes import Mask
 
 FORMAT_VERSION = 1
 _DEFAULTS = ColumnType()._asdict()

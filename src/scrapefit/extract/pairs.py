@@ -5,9 +5,9 @@ from itertools import groupby
 
 from scrapefit.extract.rows import free_name
 from scrapefit.page.element import Element
-from scrapefit.page.engine import Node
 from scrapefit.page.grid import Grid
 from scrapefit.page.page import Page
+from scrapefit.page.query.engine import Node
 
 Pairs = Iterator[tuple[str, str]]
 

@@ -8,14 +8,14 @@ from typing import Any, Self
 from scrapefit.extract.json_data import as_cell, embedded_json, flattened, parse_json
 from scrapefit.extract.pairs import read_pairs
 from scrapefit.extract.rows import Rows
-from scrapefit.extract.table import Table, find_tables, stacked
+from scrapefit.extract.tables.table import Table, find_tables, stacked
 from scrapefit.job.rules import FieldRule, Rules
-from scrapefit.page.engine import Node
-from scrapefit.page.explain import why_no_match
-from scrapefit.page.jsonpath import is_json_path, parse_json_path
+from scrapefit.page.describe.no_match import why_no_match
 from scrapefit.page.page import Page
 from scrapefit.page.payload import Payload
-from scrapefit.page.selector import parse_selector
+from scrapefit.page.query.css import parse_selector
+from scrapefit.page.query.engine import Node
+from scrapefit.page.query.jsonpath import is_json_path, parse_json_path
 
 _WHOLE_TEXT = {"text": FieldRule(css="::text")}
 
@@ -55,7 +55,7 @@ class Reading:
     def rows(self) -> Rows:
         rules = self.rules
         if rules.takes_a_data_file:
-            from scrapefit.extract.data_file import read_data_file
+            from scrapefit.extract.files.data_file import read_data_file
 
             return read_data_file(self.payload, rules.encoding)
         rows = self._json_rows() if is_json_path(rules.rows) else self._element_rows()

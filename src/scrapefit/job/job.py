@@ -13,8 +13,8 @@ from scrapefit.job.pages import PageBlock
 from scrapefit.job.settings import Misplaced, OneOrMore, Settings
 from scrapefit.job.templates import names_in
 from scrapefit.page.payload import MAX_PAGE_BYTES
+from scrapefit.phrases import did_you_mean
 from scrapefit.version import VERSION
-from scrapefit.wording import did_you_mean
 
 Format = Literal["parquet", "csv", "xlsx", "jsonl", "sqlite"]
 

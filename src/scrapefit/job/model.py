@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from scrapefit.job.settings import Misplaced, OneOrMore, Settings
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
 
 Task = Literal["regression", "classification", "clustering"]
 ALGORITHMS = ("auto", "linear", "sgd", "knn", "tree", "forest", "boosting", "svm", "kmeans")

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, JsonValue, model_validator
 from scrapefit.job.rules import Css, CssOrJsonPath, Regex, Rules
 from scrapefit.job.settings import Misplaced, OneOrMore, Settings, shorthand_for
 from scrapefit.job.templates import is_open_range, names_in, value_count
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
 
 MAX_START_PAGES = 10_000_000
 _INHERITED = ("encoding", "locale", "engine")

@@ -8,11 +8,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from scrapefit.errors import UsageError
 from scrapefit.job.settings import Misplaced, Settings, shorthand_for
-from scrapefit.page.jsonpath import is_json_path, parse_json_path
 from scrapefit.page.payload import known_encoding
-from scrapefit.page.selector import parse_selector
+from scrapefit.page.query.css import parse_selector
+from scrapefit.page.query.jsonpath import is_json_path, parse_json_path
+from scrapefit.values.column_type import Kind
 
-Kind = Literal["text", "number", "integer", "date", "boolean", "category"]
 EVERY_COLUMN = "*"
 
 

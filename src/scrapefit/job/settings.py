@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
 
 T = TypeVar("T")
 

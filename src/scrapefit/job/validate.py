@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from scrapefit.errors import JobError
 from scrapefit.job.settings import Misplaced, Settings
 from scrapefit.job.yaml_file import YamlFile
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
 
 S = TypeVar("S", bound=Settings)
 

@@ -19,7 +19,7 @@ from scrapefit.model.auto.blend import BlendClassifier, BlendRegressor
 from scrapefit.model.descent import DescentClassifier, DescentRegressor
 from scrapefit.model.design import Design
 from scrapefit.model.encoding import Encoder
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
 
 # For each name: its regressor, then its classifier.
 NAMED = {

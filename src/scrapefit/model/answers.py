@@ -12,7 +12,7 @@ from scrapefit.model.columns import simplified
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
 from scrapefit.model.scores import Predictions
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
 
 LEVEL = 0.9
 

@@ -9,7 +9,7 @@ from scrapefit.model.arrays import Array
 from scrapefit.model.findings import Finding, finding, quoted
 from scrapefit.model.scores import Scores
 from scrapefit.model.target import Target
-from scrapefit.wording import counted
+from scrapefit.phrases import counted
 
 FEW_ROWS, FEW_TEST_ROWS = 50, 20
 LITTLE_SKILL = 0.1

@@ -13,7 +13,7 @@ from scrapefit.model.findings import Finding, finding, quoted
 from scrapefit.model.formulas import find_pair_leak
 from scrapefit.model.leaks import how_it_leaks
 from scrapefit.model.target import Target
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
 
 ROWS_INSPECTED = 5000
 

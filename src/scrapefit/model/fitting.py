@@ -20,7 +20,7 @@ from scrapefit.model.model import Model
 from scrapefit.model.records import find_records
 from scrapefit.model.split import Split, split_rows
 from scrapefit.model.target import Target, is_known, read_target
-from scrapefit.wording import counted
+from scrapefit.phrases import counted
 
 
 def fit_model(dataset: Dataset, settings: ModelSettings, given_test: int = 0) -> Model:

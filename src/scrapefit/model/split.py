@@ -13,7 +13,7 @@ from scrapefit.model.columns import as_floats, kind_of
 from scrapefit.model.findings import Finding, finding
 from scrapefit.model.folds import make_folds
 from scrapefit.model.records import codes_of, join
-from scrapefit.wording import counted
+from scrapefit.phrases import counted
 
 FEWEST_GROUPS = 3
 FEWEST_PARENTS = 4

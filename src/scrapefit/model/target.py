@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from scrapefit.dataset.infer import why_not_numbers
+from scrapefit.dataset.typing.infer import why_not_numbers
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings, Task
 from scrapefit.model.algorithms import task_of
 from scrapefit.model.arrays import Array
 from scrapefit.model.columns import as_floats, as_text
 from scrapefit.model.findings import quoted
-from scrapefit.wording import did_you_mean
+from scrapefit.phrases import did_you_mean
 
 MOST_NUMBERED_CLASSES = 10
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import turbohtml
 
-from scrapefit.page.engine import Node
 from scrapefit.page.page import Page
-from scrapefit.page.selector import Selector
+from scrapefit.page.query.css import Selector
+from scrapefit.page.query.engine import Node
 from scrapefit.page.text import own_text
 
 

@@ -6,8 +6,8 @@ from itertools import chain, compress
 from typing import NamedTuple
 
 from scrapefit.errors import PageError
-from scrapefit.page.engine import Node
 from scrapefit.page.page import Page
+from scrapefit.page.query.engine import Node
 from scrapefit.page.text import takes_no_room, tidy_all
 
 MAX_MADE_CELLS = 1_000_000  # that spans and padding may add, beyond four for each cell that is written

@@ -8,11 +8,11 @@ from functools import cached_property
 import turbohtml
 
 from scrapefit.errors import UsageError
-from scrapefit.page.engine import Engine, EngineName, Node, TurboEngine
 from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload
-from scrapefit.page.relative import first_by_row, matches_by_row
-from scrapefit.page.selector import Mark, Selector, parse_selector
+from scrapefit.page.query.by_row import first_by_row, matches_by_row
+from scrapefit.page.query.css import Mark, Selector, parse_selector
+from scrapefit.page.query.engine import Engine, EngineName, Node, TurboEngine
 from scrapefit.page.text import TextReader, own_text, tidy
 
 _LINK_ATTRIBUTES = ("href", "src")
@@ -147,14 +147,14 @@ class Page:
 
 def _parsed(source: str, engine: EngineName, *, xml: bool) -> tuple[turbohtml.Document, Engine]:
     if xml:
-        from scrapefit.page.soup import parse_xml
+        from scrapefit.page.query.soup import parse_xml
 
         return parse_xml(source)
     tree = turbohtml.parse(source, allow_declarative_shadow_roots=False)
     for template in tree.select("template"):
         template.clear()  # browsers keep a template's content out of the tree
     if engine == "soup":
-        from scrapefit.page.soup import SoupEngine
+        from scrapefit.page.query.soup import SoupEngine
 
         return tree, SoupEngine(tree)
     return tree, TurboEngine(tree)

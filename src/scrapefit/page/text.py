@@ -7,7 +7,7 @@ from itertools import compress
 
 import turbohtml
 
-from scrapefit.page.engine import Node
+from scrapefit.page.query.engine import Node
 
 _BLOCK_NAMES = """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption
 figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul"""

@@ -12,7 +12,7 @@ from scrapefit.model.columns import as_floats
 from scrapefit.model.model import Model
 from scrapefit.model.target import Target
 from scrapefit.report.plot import MOST_DOTS, Plot, Series, dots
-from scrapefit.report.wording import equation
+from scrapefit.report.sentences import equation
 
 COLOURS = 10
 

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from scrapefit.model.columns import kind_of
 from scrapefit.model.importance import importances
 from scrapefit.model.model import Model
-from scrapefit.report import charts, wording
+from scrapefit.report import charts, sentences
 from scrapefit.report.plot import Plot
 from scrapefit.report.profile import column_profiles, misses_table, sources_table
 from scrapefit.report.tables import all_tables
@@ -24,7 +24,7 @@ def _templates() -> Environment:
     templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    templates.globals |= {"wording": wording, "version": VERSION}
+    templates.globals |= {"sentences": sentences, "version": VERSION}
     return templates
 
 

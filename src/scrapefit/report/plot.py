@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from scrapefit.model.arrays import Array
-from scrapefit.report.wording import LARGE_UNITS, cell
+from scrapefit.report.sentences import LARGE_UNITS, cell
 
 MOST_DOTS = 600
 

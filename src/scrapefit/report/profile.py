@@ -8,8 +8,8 @@ import pandas as pd
 from scrapefit.model.columns import as_floats, as_text, kind_of
 from scrapefit.model.model import Model
 from scrapefit.model.target import Target
+from scrapefit.report.sentences import NONE, cell
 from scrapefit.report.tables import Table
-from scrapefit.report.wording import NONE, cell
 
 MOST_ROWS = 200
 BINS = 16

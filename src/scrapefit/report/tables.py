@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from scrapefit.report.wording import NONE, SCORES, cell, number, score_text
+from scrapefit.report.sentences import NONE, SCORES, cell, number, score_text
 
 Metrics = dict[str, Any]
 PARTS = {"test": "Test", "baseline": "Baseline", "validation": "Validation", "train": "Training"}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from scrapefit.author.wording import brief, printable
+from scrapefit.terminal_text import brief, printable
 
 _COMMENT_COLUMN = 44
 

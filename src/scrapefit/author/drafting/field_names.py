@@ -3,10 +3,10 @@
 import re
 from itertools import takewhile
 
-from scrapefit.author.spots import PageSpot
+from scrapefit.author.suggest.spots import PageSpot
+from scrapefit.page.describe.meaning import is_meaningful
+from scrapefit.page.describe.naming import is_label, label_of
 from scrapefit.page.element import Element
-from scrapefit.page.meaning import is_meaningful
-from scrapefit.page.naming import is_label, label_of
 
 _BY_ATTRIBUTE = {"href": "link", "src": "image", "data-src": "image", "data-original": "image", "datetime": "date"}
 _BY_TAG = {"time": "date", "address": "address", **{f"h{level}": "title" for level in range(1, 7)}}

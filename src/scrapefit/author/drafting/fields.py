@@ -9,15 +9,15 @@ from scrapefit.author.drafting.draft import Draft, Entry
 from scrapefit.author.drafting.examples import Example
 from scrapefit.author.drafting.field_names import field_name
 from scrapefit.author.drafting.subjects import spots_of
-from scrapefit.author.spots import PageSpot
-from scrapefit.author.wording import brief
+from scrapefit.author.suggest.spots import PageSpot
 from scrapefit.extract.rows import free_name
+from scrapefit.page.describe.naming import is_label, names
+from scrapefit.page.describe.repeats import NO_CONTENT
 from scrapefit.page.element import Element
-from scrapefit.page.engine import Node
-from scrapefit.page.naming import is_label, names
 from scrapefit.page.page import Page
-from scrapefit.page.repeats import NO_CONTENT
-from scrapefit.page.selector import parse_selector
+from scrapefit.page.query.css import parse_selector
+from scrapefit.page.query.engine import Node
+from scrapefit.terminal_text import brief
 
 _SAMPLE = 40
 _MOST_FIELDS = 24

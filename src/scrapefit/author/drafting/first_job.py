@@ -8,12 +8,12 @@ from scrapefit.author.drafting.draft import Draft, Entry
 from scrapefit.author.drafting.examples import Example
 from scrapefit.author.drafting.from_json import json_rules
 from scrapefit.author.drafting.from_page import page_rules
-from scrapefit.author.matching import is_json, json_documents
+from scrapefit.author.suggest.matching import is_json, json_documents
 from scrapefit.crawler.coordinator import Options, harvest_of
 from scrapefit.crawler.request import file_path, origin_of
 from scrapefit.errors import PageError, UsageError
 from scrapefit.job.load import load_job
-from scrapefit.page.explain import is_empty_shell
+from scrapefit.page.describe.no_match import is_empty_shell
 from scrapefit.page.page import Page
 from scrapefit.page.payload import Payload
 

@@ -7,12 +7,12 @@ from scrapefit.author.drafting.draft import Draft, Entry
 from scrapefit.author.drafting.examples import Example
 from scrapefit.author.drafting.field_names import as_name
 from scrapefit.author.drafting.paging import next_in_json
-from scrapefit.author.spots import json_lists, json_spots
-from scrapefit.author.wording import brief
+from scrapefit.author.suggest.spots import json_lists, json_spots
 from scrapefit.extract.rows import free_name
+from scrapefit.page.describe.naming import unique_selector
 from scrapefit.page.element import Element
-from scrapefit.page.naming import unique_selector
-from scrapefit.wording import counted
+from scrapefit.phrases import counted
+from scrapefit.terminal_text import brief
 
 _SAMPLE = 50
 _MOST_FIELDS = 40

@@ -7,13 +7,13 @@ from scrapefit.author.drafting.examples import Example
 from scrapefit.author.drafting.fields import FieldFinder
 from scrapefit.author.drafting.paging import next_selector
 from scrapefit.author.drafting.subjects import CardSubject, Subject, TableSubject, holding, subjects
-from scrapefit.author.overview import table_selector
-from scrapefit.author.spots import PageSpot
+from scrapefit.author.suggest.overview import table_selector
+from scrapefit.author.suggest.spots import PageSpot
 from scrapefit.extract.pairs import read_pairs
+from scrapefit.page.describe.naming import exact_selector, group_selectors
 from scrapefit.page.element import Element
-from scrapefit.page.naming import exact_selector, group_selectors
 from scrapefit.page.page import Page
-from scrapefit.wording import counted
+from scrapefit.phrases import counted
 
 _LEAST_WEIGHT = 3  # below this, repeats are paragraphs or a menu
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from scrapefit.author.spots import json_spots
+from scrapefit.author.suggest.spots import json_spots
+from scrapefit.page.describe.naming import names, quoted, unique_selector, weak_names
 from scrapefit.page.element import Element
-from scrapefit.page.naming import names, quoted, unique_selector, weak_names
 from scrapefit.page.page import Page
 
 _WORDS = (

@@ -9,15 +9,15 @@ from itertools import islice
 from typing import Any
 
 from scrapefit.author.drafting.examples import Example, Fit
-from scrapefit.author.overview import every_table
-from scrapefit.author.spots import PageSpot, page_spots
+from scrapefit.author.suggest.overview import every_table
+from scrapefit.author.suggest.spots import PageSpot, page_spots
 from scrapefit.dataset.dataset import Dataset
-from scrapefit.extract.cues import header_votes
-from scrapefit.extract.table import Table
+from scrapefit.extract.tables.cues import header_votes
+from scrapefit.extract.tables.table import Table
+from scrapefit.page.describe.naming import names
+from scrapefit.page.describe.repeats import Kind, repeated_kinds
 from scrapefit.page.element import Element
-from scrapefit.page.naming import names
 from scrapefit.page.page import Page
-from scrapefit.page.repeats import Kind, repeated_kinds
 
 _FURNITURE = re.compile(
     r"(?:^|[\s_-])(?:nav\w*|menu\w*|[gls]nb|header|footer|aside|sidebar|breadcrumbs?|pagination|pager|toc|related)"

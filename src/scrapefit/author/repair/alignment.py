@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from scrapefit.author.probe import Probe
-from scrapefit.author.spots import Spot, json_spots, page_spots
-from scrapefit.page.jsonpath import is_json_path
+from scrapefit.author.suggest.probe import Probe
+from scrapefit.author.suggest.spots import Spot, json_spots, page_spots
+from scrapefit.page.query.jsonpath import is_json_path
 
 MOST_ROWS = 200
 

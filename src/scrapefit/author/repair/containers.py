@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from scrapefit.author.overview import every_table, table_selector
-from scrapefit.author.probe import Probe
 from scrapefit.author.repair.alignment import MOST_ROWS, Change, aligned, row_spots, values_at
-from scrapefit.author.spots import json_lists, page_spots
+from scrapefit.author.suggest.overview import every_table, table_selector
+from scrapefit.author.suggest.probe import Probe
+from scrapefit.author.suggest.spots import json_lists, page_spots
 from scrapefit.errors import PageError
 from scrapefit.extract.pairs import read_pairs
 from scrapefit.job.rules import TableRule
+from scrapefit.page.describe.naming import exact_selector, group_selectors, names, unique_selector
+from scrapefit.page.describe.repeats import Kind, repeated_kinds
 from scrapefit.page.element import Element
-from scrapefit.page.jsonpath import is_json_path
-from scrapefit.page.naming import exact_selector, group_selectors, names, unique_selector
-from scrapefit.page.repeats import Kind, repeated_kinds
+from scrapefit.page.query.jsonpath import is_json_path
 
 _MOST_CANDIDATES = 60
 

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from scrapefit.author.repair.alignment import Change, Twin, values_at
-from scrapefit.author.spots import Spot
-from scrapefit.author.wording import brief
+from scrapefit.author.suggest.spots import Spot
 from scrapefit.job.rules import FieldRule
+from scrapefit.terminal_text import brief
 
 _SEEDS = 6  # rows in which candidates are looked for
 _MOST_CANDIDATES = 150

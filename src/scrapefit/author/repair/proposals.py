@@ -10,7 +10,7 @@ from scrapefit.author.repair.fields import field_selector
 from scrapefit.author.repair.structure import problems
 from scrapefit.errors import PageError
 from scrapefit.job.pages import PageBlock
-from scrapefit.page.jsonpath import is_json_path
+from scrapefit.page.query.jsonpath import is_json_path
 
 
 def repairs(changes: Sequence[Change], block: PageBlock) -> list[Repair]:

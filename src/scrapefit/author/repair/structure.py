@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from scrapefit.author.fixtures.expected import Findings, findings
 from scrapefit.author.fixtures.verdict import NEXT, ROWS
-from scrapefit.author.probe import Probe
 from scrapefit.author.repair.alignment import Change, values_at
-from scrapefit.author.wording import brief
+from scrapefit.author.suggest.probe import Probe
 from scrapefit.errors import DataError, PageError
 from scrapefit.job.pages import PageBlock
-from scrapefit.page.repeats import repeated_kinds
+from scrapefit.page.describe.repeats import repeated_kinds
+from scrapefit.terminal_text import brief
 
 Problems = dict[str, list[str]]  # by subject
 

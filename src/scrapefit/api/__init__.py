@@ -1,1 +1,0 @@
-"""The stages, joined up. The public names are exported by the top package."""

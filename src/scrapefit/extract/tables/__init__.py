@@ -1,0 +1,1 @@
+"""Tables, in a page or a sheet: their headers, totals and rows."""

@@ -1,0 +1,1 @@
+"""A page's elements, described for someone who is writing a selector."""

@@ -1,0 +1,1 @@
+"""A job's crawl, from its first request to its files."""

@@ -1,0 +1,1 @@
+"""Whatever a caller gives as a page or as data."""

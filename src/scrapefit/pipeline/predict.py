@@ -1,0 +1,52 @@
+"""Predictions for the rows of a file, of a job to crawl, or of values typed in."""
+
+import warnings
+
+import pandas as pd
+
+from scrapefit.errors import DataWarning, UsageError
+from scrapefit.job.load import is_job_file
+from scrapefit.model.answers import UnfitValues, answer_table, beside, inputs, type_rows, type_values
+from scrapefit.model.columns import as_text, kind_of
+from scrapefit.model.findings import quoted
+from scrapefit.model.model import Model
+from scrapefit.phrases import did_you_mean
+from scrapefit.pipeline.inputs.data import read_data
+
+
+def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd.DataFrame:
+    """Each row's prediction, then the row. `values` are one row, or beside a source they are set in every row."""
+    known = [*inputs(model), *model.features]
+    for name in values:
+        if name not in known:
+            raise UsageError(f"The model does not use a column named {name!r}. {did_you_mean(name, known)}")
+    try:
+        typed = type_values(model, [values])
+    except UnfitValues as unfit:
+        raise UsageError(f"--set: {unfit}") from unfit
+    for name, value in values.items():
+        if (
+            value
+            and kind_of(model.frame[name]) == "category"
+            and value not in (seen := set(as_text(model.frame[name])))
+        ):
+            message = f"No training row has {value!r} for {name!r}. {did_you_mean(value, sorted(seen - {''}))}"
+            warnings.warn(message, DataWarning, stacklevel=2)
+    if source is None:
+        rows = pd.DataFrame([values])
+        if unknown := typed.columns[typed.isna().all()].tolist():
+            warnings.warn(f"No value for {quoted(unknown)}; taken as unknown.", DataWarning, stacklevel=2)
+    else:
+        rows = _read(source).reset_index(drop=True).assign(**values)
+        # A derived column that came with the rows does not know of the values just set.
+        stale = [name for name in rows if name not in values and model.dataset.schema.sources(name) & values.keys()]
+        typed = type_rows(model, rows := rows.drop(columns=stale))
+    return beside(answer_table(model, model.predict(typed)), rows)
+
+
+def _read(source: str) -> pd.DataFrame:
+    if not is_job_file(source):
+        return read_data(source, typed=False).frame
+    from scrapefit.pipeline.crawl.run_crawl import crawl
+
+    return crawl(source)

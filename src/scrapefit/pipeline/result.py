@@ -1,0 +1,96 @@
+"""A trained model, as the library hands it over."""
+
+import json
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from scrapefit.atomic import write_text
+from scrapefit.dataset.files import write_csv
+from scrapefit.errors import ModelError, UsageError
+from scrapefit.model.answers import scored_table, type_rows
+from scrapefit.model.model import Model
+from scrapefit.model.scores import Predictions
+from scrapefit.report.sentences import verdict
+
+
+class Result:
+    """Scores, and a model that predicts from the same raw columns that it was trained on."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @property
+    def metrics(self) -> dict[str, Any]:
+        """The content of `metrics.json`."""
+        return self.model.metrics
+
+    @property
+    def pipeline(self) -> Pipeline:
+        """The fitted scikit-learn estimator. It takes typed rows, such as those of `data`."""
+        return self.model.pipeline
+
+    @property
+    def data(self) -> pd.DataFrame:
+        """The typed rows that were given to train on."""
+        frame = self.model.dataset.frame
+        return frame.iloc[: len(frame) - self.model.given_test]
+
+    def predict(self, frame: pd.DataFrame) -> pd.Series:
+        """A number, a class label or a cluster for each row."""
+        values = self.model.labelled(self._predict(frame).values)
+        return pd.Series(values, index=frame.index, name=self.metrics["target"] or "cluster")
+
+    def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The probability of each class, one column per class."""
+        self._require("classification", "predict_proba")
+        shares = self._predict(frame).shares
+        if shares is None or not self.model.target:
+            raise ModelError(f"{self.metrics['algorithm']} gives no probabilities. Train with `auto` or `linear`.")
+        return pd.DataFrame(shares, index=frame.index, columns=self.model.target.labels)
+
+    def predict_interval(self, frame: pd.DataFrame, level: float = 0.9) -> pd.DataFrame:
+        """Columns `low` and `high`, between which the truth lies for `level` of new rows."""
+        self._require("regression", "predict_interval")
+        if not 0 < level < 1:
+            raise UsageError(f"`level` is a share between 0 and 1, such as 0.9, not {level!r}.")
+        low, high = self.model.interval(self._predict(frame).values, level)
+        return pd.DataFrame({"low": low, "high": high}, index=frame.index)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the model, `metrics.json`, `predictions.csv` and `report.html`. Other files are left alone."""
+        from scrapefit.model.store import save_model
+        from scrapefit.report.page import Report
+
+        folder, report, predictions = Path(folder), Report(self.model).html(), scored_table(self.model)
+        save_model(self.model, folder)
+        write_text(folder / "metrics.json", json.dumps(self.metrics, ensure_ascii=False, indent=2) + "\n")
+        write_csv(predictions, folder / "predictions.csv")
+        write_text(folder / "report.html", report)
+
+    def __repr__(self) -> str:
+        return f"<Result: {verdict(self.metrics)}>"
+
+    def _repr_html_(self) -> str:
+        from scrapefit.report.page import summary_html
+
+        return summary_html(self.metrics)
+
+    def _predict(self, frame: pd.DataFrame) -> Predictions:
+        if not isinstance(frame, pd.DataFrame):
+            raise UsageError(f"New rows come as a DataFrame, not a {type(frame).__name__}: pandas.DataFrame([row]).")
+        return self.model.predict(type_rows(self.model, frame))
+
+    def _require(self, task: str, method: str) -> None:
+        if self.metrics["task"] != task:
+            raise ModelError(f"{method} is for {task}, and this model is a {self.metrics['task']}. Use predict.")
+
+
+def load(folder: str | PathLike[str]) -> Result:
+    """The result that was saved in a folder. Nothing in the folder is run as code."""
+    from scrapefit.model.store import load_model
+
+    return Result(load_model(Path(folder)))

@@ -1,0 +1,79 @@
+"""Train a model on a frame, a file, a URL or a job's last dataset."""
+
+import warnings
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import pandas as pd
+
+from scrapefit.dataset.dataset import Dataset
+from scrapefit.errors import DataError, DataWarning, ModelError
+from scrapefit.job.load import is_job_file, load_job
+from scrapefit.job.model import ModelSettings
+from scrapefit.job.validate import validated
+from scrapefit.model.findings import quoted
+from scrapefit.model.fitting import fit_model
+from scrapefit.model.target import task_for
+from scrapefit.pipeline.folder import default_folder
+from scrapefit.pipeline.inputs.data import read_data
+from scrapefit.pipeline.result import Result
+
+
+def train(data: pd.DataFrame | str | PathLike[str], target: str | None = None, **model_keys: Any) -> Result:
+    """Train and score a model. The keywords are the keys of a job's `model` block; `test` may also be a frame."""
+    test = model_keys.pop("test") if isinstance(model_keys.get("test"), pd.DataFrame) else None
+    settings = validated(ModelSettings, {"target": target, **model_keys})
+    dataset = _typed(data.rename(columns=str), settings) if isinstance(data, pd.DataFrame) else read_data(data)
+    for note in dataset.notes:
+        warnings.warn(note, DataWarning, stacklevel=2)
+    if test is None:
+        return fit(dataset, settings)
+    return Result(fit_model(_with_test_rows(dataset, test.rename(columns=str), settings), settings, len(test)))
+
+
+def fit(dataset: Dataset, settings: ModelSettings) -> Result:
+    return Result(fit_model(dataset, settings))
+
+
+def _typed(frame: pd.DataFrame, settings: ModelSettings) -> Dataset:
+    """Text is typed, but class labels such as "1" and "2" stay as they were given."""
+    if settings.target not in frame:
+        return Dataset.from_frame(frame)
+    typed = Dataset.from_frame(frame[[settings.target]]).frame[settings.target].dropna()
+    is_labels = typed.dtype.kind != "M" and task_for(typed, settings) == "classification"
+    return Dataset.from_frame(frame, keep=[settings.target] if is_labels or settings.task == "classification" else [])
+
+
+def _with_test_rows(dataset: Dataset, test: pd.DataFrame, settings: ModelSettings) -> Dataset:
+    """Append the test rows, typed as the training rows were."""
+    if test.empty:
+        raise ModelError("The test frame has no rows. Pass `test=0` to fit on every row.")
+    frame, test = dataset.frame, dataset.schema.apply(test)
+    offered = [name for name in settings.features or frame if name not in settings.drop and not name.startswith("_")]
+    if absent := [name for name in [*offered, settings.target] if name in frame and name not in test]:
+        raise ModelError(f"The test frame lacks {quoted(list(dict.fromkeys(absent)))}. It needs the training columns.")
+    joined = pd.concat([frame, test[test.columns.intersection(frame.columns)]])
+    return replace(dataset, frame=joined.astype(dict.fromkeys(frame.select_dtypes("category"), "category")))
+
+
+@dataclass(frozen=True)
+class Plan:
+    data: str | Path
+    model_keys: dict[str, Any]
+    folder: Path
+
+
+def plan_training(source: str, out: Path | None) -> Plan:
+    """A job's dataset is looked for in `out`, then in the job's default folder."""
+    if not is_job_file(source):
+        name = Path(urlsplit(source).path if "://" in source else source).name.partition(".")[0]
+        return Plan(source, {}, out or default_folder(name or "data"))
+    job = load_job(source)
+    folder = out or default_folder(job.name)
+    for data in (folder / "dataset.parquet", default_folder(job.name) / "dataset.parquet"):
+        if data.is_file():
+            return Plan(data, job.model.model_dump(exclude_unset=True) if job.model else {}, folder)
+    raise DataError(f"There is no dataset.parquet in {folder}. `scrapefit run {source}` crawls and then trains.")

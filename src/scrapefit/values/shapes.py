@@ -1,0 +1,85 @@
+"""A column's cells, grouped by shape, so that a million of them are parsed by looking at a handful.
+
+A shape is a cell with its digits blanked: `$1,250` and `$3,999` are both `$9,999`. A zero that starts a run of
+digits stays. Parsers work out, once per shape, what each digit is worth; `Shapes.sum` then does the arithmetic.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from scrapefit.values.missing import MISSING_WORDS
+
+Weights = tuple[tuple[int, int], ...]  # (position of a digit in the shape, what it is multiplied by)
+Mask = NDArray[np.bool_]
+
+_ZERO, _NINE = ord("0"), ord("9")
+_NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
+_WIDE_DIGIT = re.compile(b"\xef\xbc[\x90-\x99]")  # as East Asian keyboards type them: １２３
+_IN_UNITS = (b"m2", b"m3", b"/100k", b"/100 k")  # these digits are spelling: m2, l/100km
+_MAY_BE_IN_UNITS = re.compile(b"[m/][123]")
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
+
+
+def digit_weights(shape: str, start: int, end: int, unit: int = 1) -> Weights:
+    """The weights that read the digits of `shape[start:end]` as one number, times `unit`."""
+    places = [at for at in range(start, end) if shape[at] in "09"]
+    return tuple((len(shape[:at].encode()), unit * 10**power) for power, at in enumerate(reversed(places)))
+
+
+def _places_of(spelling: bytes, data: NDArray[np.uint8], offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The positions in `data` of each `spelling` that lies within one cell."""
+    starts = np.flatnonzero(data[: 1 - len(spelling)] == spelling[0])
+    for step in range(1, len(spelling)):
+        starts = starts[data[starts + step] == spelling[step]]
+    cell_ends = offsets[np.searchsorted(offsets, starts, "right")]
+    return (starts[starts + len(spelling) <= cell_ends, None] + np.arange(len(spelling))).ravel()
+
+
+class Shapes:
+    def __init__(self, texts: Any) -> None:
+        """`texts` is an Arrow array of large strings."""
+        if _WIDE_DIGIT.search(texts.buffers()[2] or b""):
+            texts = pa.array([text and text.translate(_NARROW) for text in texts.to_pylist()], texts.type)
+        self.texts = texts
+        validity, offset_buffer, data_buffer = texts.buffers()
+        offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
+        self._starts = offsets[:-1]
+        self._bytes = np.frombuffer(data_buffer, np.uint8, offsets[-1]) if offsets[-1] else np.zeros(1, np.uint8)
+        is_digit = self._bytes - _ZERO < 10
+        follows_digit = np.empty(len(is_digit) + 1, bool)
+        follows_digit[1:] = is_digit
+        follows_digit[offsets] = False
+        blanked = np.where(is_digit & (follows_digit[:-1] | (self._bytes != _ZERO)), np.uint8(_NINE), self._bytes)
+        for spelling in _IN_UNITS if _MAY_BE_IN_UNITS.search(data_buffer or b"") else ():
+            at = _places_of(spelling, self._bytes, offsets)
+            blanked[at] = self._bytes[at]
+        buffers = [validity, offset_buffer, pa.py_buffer(blanked)]
+        shaped = pa.Array.from_buffers(texts.type, len(texts), buffers, offset=texts.offset)
+        encoded = pc.call_function("dictionary_encode", [shaped], _NULL_IS_A_SHAPE)
+        self.distinct: list[str] = [shape or "" for shape in encoded.dictionary.to_pylist()]
+        self._shape_of: NDArray[np.int32] = np.frombuffer(encoded.buffers()[1], np.int32, len(texts))
+        self.counts: list[int] = np.bincount(self._shape_of).tolist()
+        self.say_nothing = [shape.strip().lower() in MISSING_WORDS for shape in self.distinct]
+
+    def spread(self, by_shape: Sequence[Any]) -> NDArray[Any]:
+        """One value for each shape, to one for each cell."""
+        return np.array(by_shape).take(self._shape_of, axis=0)
+
+    def sum(self, by_shape: Sequence[Weights]) -> NDArray[np.int64]:
+        """For each cell, the sum of its digits times their weights."""
+        most = max(map(len, by_shape), default=0)
+        table = np.array([(*weights, *((0, 0),) * (most - len(weights))) for weights in by_shape], np.int64)
+        total = np.zeros(len(self._starts), np.int64)
+        for start in range(0, len(total) if most else 0, _BLOCK):
+            block = slice(start, start + _BLOCK)
+            positions, weights = (table[:, :, part].take(self._shape_of[block], axis=0) for part in (0, 1))
+            positions += self._starts[block, None]
+            total[block] = np.einsum("ij,ij->i", self._bytes.take(positions, mode="clip") & 15, weights)
+        return total
