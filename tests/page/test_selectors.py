@@ -58,7 +58,7 @@ def test_classes_ignore_case_only_without_a_doctype(engine):
 
 
 @pytest.mark.parametrize(
-    "selector", ["", "div >", "a,", "p::before", "a::attr()", "p:nonsense", "//div", 'a:contains("x', "a)", "(" * 500]
+    "selector", ["", "div >", "a,", "p::before", "a::attr()", "p:nonsense", "//div[", 'a:contains("x', "a)", "(" * 500]
 )
 def test_a_malformed_selector_is_refused(selector):
     with pytest.raises(scrapefit.SelectorError):

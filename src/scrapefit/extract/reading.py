@@ -1,11 +1,11 @@
 """One page, read by one set of rules."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Self
 
-from scrapefit.extract.json_data import as_cell, embedded_json, flattened, parse_json
+from scrapefit.extract.fields import field_values
+from scrapefit.extract.json_data import embedded_json, flattened, parse_json
 from scrapefit.extract.pairs import read_pairs
 from scrapefit.extract.rows import Rows
 from scrapefit.extract.tables.table import Table, find_tables, stacked
@@ -13,9 +13,10 @@ from scrapefit.job.rules import FieldRule, Rules
 from scrapefit.page.describe.no_match import why_no_match
 from scrapefit.page.page import Page
 from scrapefit.page.payload import Payload
-from scrapefit.page.query.css import parse_selector
 from scrapefit.page.query.engine import Node
+from scrapefit.page.query.interface import RowNodes
 from scrapefit.page.query.jsonpath import is_json_path, parse_json_path
+from scrapefit.page.query.languages import parse_selector
 
 _WHOLE_TEXT = {"text": FieldRule(css="::text")}
 
@@ -123,54 +124,25 @@ class Reading:
         fields = rules.fields or ({} if rules.table or rules.pairs else _WHOLE_TEXT)
         rows.add({name: self.values(rule) for name, rule in fields.items()})
         if rules.pairs:
-            holders = self.page.select_each(nodes, parse_selector(rules.pairs))
+            holders = self.page.select_each(nodes, rules.pairs)
             rows.add(Rows.from_records([read_pairs(self.page, found) for found in holders]).columns)
         return rows
 
+    @cached_property
+    def row_json(self) -> list[list[Any]]:
+        """For each row, the JSON values that `$` stands for."""
+        if is_json_path(self.rules.rows):
+            return [[item] for item in self.items]
+        return [self.documents] if self.row_nodes is None else self._embedded(self.row_nodes)
+
     def values(self, rule: FieldRule) -> list[Any]:
         """The field's value in each row."""
-        if not (rule.regex or rule.all or is_json_path(rule.css)):
-            return [
-                value or rule.default for value in self.row_page.first_values(self.row_nodes, parse_selector(rule.css))
-            ]
-        found = self._json_matches(rule) if is_json_path(rule.css) else self._element_matches(rule)
-        if rule.regex:
-            pattern = re.compile(rule.regex)
-            found = [[part for value in values for part in _parts(pattern, value, every=rule.all)] for values in found]
-        if rule.all:
-            fallback = None if rule.default is None else [rule.default]
-            return [[value for value in values if value not in (None, "")] or fallback for values in found]
-        return [values[0] if values and values[0] not in (None, "") else rule.default for values in found]
+        return field_values(rule, self)
 
-    def _element_matches(self, rule: FieldRule) -> list[list[Any]]:
-        page, selector = self.row_page, parse_selector(rule.css)
-        return [[page.value(node, selector) for node in found] for found in page.select_each(self.row_nodes, selector)]
-
-    def _json_matches(self, rule: FieldRule) -> list[list[Any]]:
-        find = parse_json_path(rule.css)
-        if is_json_path(self.rules.rows):
-            by_row = [find(item) for item in self.items]
-        else:
-            documents = [self.documents] if self.row_nodes is None else self._embedded(self.row_nodes)
-            by_row = [[match for document in row for match in find(document)] for row in documents]
-        if rule.all:
-            by_row = [
-                matches[0] if len(matches) == 1 and isinstance(matches[0], list) else matches for matches in by_row
-            ]
-        return [[as_cell(match) for match in matches] for matches in by_row]
-
-    def _embedded(self, nodes: Sequence[Node] | None) -> list[list[Any]]:
+    def _embedded(self, rows: RowNodes) -> list[list[Any]]:
         page, selector = self.row_page, parse_selector(self.rules.json_in or "")
-
-        def documents(node: Node) -> list[Any]:
-            text = page.value(node, selector) if selector.take == "attr" else page.raw_text(node)
-            return embedded_json(text or "")
-
-        return [[value for node in found for value in documents(node)] for found in page.select_each(nodes, selector)]
-
-
-def _parts(pattern: re.Pattern[str], value: Any, *, every: bool) -> list[str]:
-    if value is None:
-        return []
-    matches = pattern.finditer(str(value)) if every else filter(None, [pattern.search(str(value))])
-    return [next((group for group in match.groups() if group is not None), match[0]) for match in matches]
+        if selector.attribute:
+            scripts = [[match.value or "" for match in matches] for matches in selector.matches(page, rows)]
+        else:
+            scripts = [[page.raw_text(node) for node in nodes] for nodes in selector.elements(page, rows)]
+        return [[value for script in row for value in embedded_json(script)] for row in scripts]

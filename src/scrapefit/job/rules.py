@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from scrapefit import patterns
 from scrapefit.errors import UsageError
 from scrapefit.job.settings import Misplaced, Settings, shorthand_for
 from scrapefit.page.payload import known_encoding
-from scrapefit.page.query.css import parse_selector
-from scrapefit.page.query.jsonpath import is_json_path, parse_json_path
+from scrapefit.page.query.jsonpath import is_json_path
+from scrapefit.page.query.languages import parse_query, parse_selector
 from scrapefit.values.column_type import Kind
 
 EVERY_COLUMN = "*"
@@ -25,18 +26,6 @@ def _checked_by(check: Callable[[str], object]) -> AfterValidator:
         return source
 
     return AfterValidator(validate)
-
-
-def _parse_either(source: str) -> object:
-    return parse_json_path(source) if is_json_path(source) else parse_selector(source)
-
-
-def _regex(source: str) -> str:
-    try:
-        re.compile(source)
-    except re.error as error:
-        raise ValueError(f"{source!r} is not a valid regular expression: {error}.") from None
-    return source
 
 
 def _date_format(pattern: str) -> str:
@@ -57,8 +46,8 @@ def _locale(name: str) -> str:
 
 
 Css = Annotated[str, _checked_by(parse_selector)]
-CssOrJsonPath = Annotated[str, _checked_by(_parse_either)]
-Regex = Annotated[str, AfterValidator(_regex)]
+CssOrJsonPath = Annotated[str, _checked_by(parse_query)]
+Regex = Annotated[str, _checked_by(patterns.compiled)]
 
 
 class TypeRule(Settings):

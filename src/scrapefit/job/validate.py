@@ -32,9 +32,16 @@ def validated(kind: type[S], given: Mapping[str, Any], file: YamlFile | None = N
 def _as_written(path: tuple[str | int, ...], given: Any) -> tuple[str | int, ...]:
     """The path without the steps that a shorthand stands for."""
     for depth, step in enumerate(path):
-        if not isinstance(given, Mapping):
-            return path[: depth + isinstance(given, list)]
-        given = given.get(step)
+        if isinstance(given, list):
+            if not isinstance(step, int) or step >= len(given):
+                return path[:depth]
+            given = given[step]
+        elif isinstance(given, Mapping):
+            if isinstance(step, int):  # one block stood for a list of one
+                return path[:depth] + _as_written(path[depth + 1 :], given)
+            given = given.get(step)
+        else:
+            return path[:depth]
     return path
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import turbohtml
 
 from scrapefit.page.page import Page
-from scrapefit.page.query.css import Selector
 from scrapefit.page.query.engine import Node
+from scrapefit.page.query.interface import RowNodes, Selector
 from scrapefit.page.text import own_text
 
 
@@ -15,7 +15,7 @@ from scrapefit.page.text import own_text
 class Element:
     page: Page
     node: Node
-    selector: Selector | None = None
+    taken: str | None = None  # what its selector asked for, if that was not its text
 
     @property
     def tag(self) -> str:
@@ -24,7 +24,7 @@ class Element:
     @property
     def text(self) -> str:
         """The visible text; after `::attr(name)`, `::own-text` or `::html`, what that asks for."""
-        return (self.page.value(self.node, self.selector) or "") if self.selector else self.page.text(self.node)
+        return self.page.text(self.node) if self.taken is None else self.taken
 
     @property
     def own_text(self) -> str:
@@ -81,3 +81,10 @@ class Element:
 
     def __repr__(self) -> str:
         return f"<{self.tag} {self.text[:60]!r}>"
+
+
+def selected(page: Page, selector: Selector, rows: RowNodes = None) -> list[Element]:
+    """The selector's matches in the first row. An element's text is worked out only if somebody asks for it."""
+    if selector.takes_text:
+        return [Element(page, node) for node in selector.elements(page, rows)[0]]
+    return [Element(page, node, value or "") for node, value in selector.matches(page, rows)[0]]

@@ -1,8 +1,6 @@
 """A parsed HTML or XML page."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
 import turbohtml
@@ -10,10 +8,11 @@ import turbohtml
 from scrapefit.errors import UsageError
 from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload
-from scrapefit.page.query.by_row import first_by_row, matches_by_row
-from scrapefit.page.query.css import Mark, Selector, parse_selector
+from scrapefit.page.query.css import CssSelector
 from scrapefit.page.query.engine import Engine, EngineName, Node, TurboEngine
-from scrapefit.page.text import TextReader, own_text, tidy
+from scrapefit.page.query.interface import RowNodes, Selector
+from scrapefit.page.query.languages import parse_selector
+from scrapefit.page.text import TextReader
 
 _LINK_ATTRIBUTES = ("href", "src")
 _OTHER_LANGUAGE_MARKS = (
@@ -32,7 +31,7 @@ class Page:
         self.encoding, self.source = payload.decode(encoding)
         self.is_xml = payload.is_xml(self.source)
         self._engine_name = engine
-        self._tree, self._engine = _parsed(self.source, engine, xml=self.is_xml)
+        self._tree, self.engine = _parsed(self.source, engine, xml=self.is_xml)
         self.reader = TextReader(self._tree, styled=not self.is_xml)
 
     @cached_property
@@ -52,24 +51,11 @@ class Page:
         return self.url if base is None else absolute(base.attr("href") or "", self.url)
 
     def select(self, selector: Selector | str) -> list[Node]:
-        return self.select_each(None, parse_selector(selector) if isinstance(selector, str) else selector)[0]
+        return self.select_each(None, selector)[0]
 
-    def select_each(self, rows: Sequence[Node] | None, selector: Selector) -> list[list[Node]]:
-        """The matches for each row. With no rows, the page is the one row."""
-        with self._marked(selector.marks):
-            if rows is None and not selector.is_relative:
-                return [self._engine.select(selector.css)]
-            return matches_by_row(self._engine, [self.root] if rows is None else rows, selector, every=True)
-
-    def first_values(self, rows: Sequence[Node] | None, selector: Selector) -> list[str | None]:
-        """For each row, the value of its first match."""
-        if rows is None:
-            return [self.value(node, selector) for node in self.select(selector)[:1]] or [None]
-        with self._marked(selector.marks):
-            firsts = first_by_row(self._engine, rows, selector)
-        found = [node for node in firsts if node is not None]
-        values = iter(self.reader.texts(found) if selector.take == "text" else [self.value(n, selector) for n in found])
-        return [None if node is None else next(values) for node in firsts]
+    def select_each(self, rows: RowNodes, selector: Selector | str) -> list[list[Node]]:
+        """The elements matched in each row."""
+        return (parse_selector(selector) if isinstance(selector, str) else selector).elements(self, rows)
 
     def text(self, node: Node) -> str:
         return self.reader.text(node)
@@ -86,13 +72,8 @@ class Page:
             return absolute(value, self.base_url, self.encoding)
         return value
 
-    def value(self, node: Node, selector: Selector) -> str | None:
-        """What the selector's pseudo-element asks for."""
-        if selector.take == "text":
-            return self.reader.text(node)
-        if selector.take == "attr":
-            return self.attribute(node, selector.attribute)
-        return node.html if selector.take == "html" else own_text(node)
+    def value(self, node: Node, selector: CssSelector) -> str | None:
+        return selector.value(self, node)
 
     def link_at(self, node: Node) -> str | None:
         """Where clicking this node leads: its own link, one inside it, or one around it."""
@@ -121,28 +102,6 @@ class Page:
         page = Page(Payload.from_text(source, self.url), engine=self._engine_name)
         page.encoding = self.encoding
         return page
-
-    @contextmanager
-    def _marked(self, marks: Sequence[Mark]) -> Iterator[None]:
-        with ExitStack() as undo:
-            for mark in marks:
-                passing = [node for node in self._engine.select(mark.candidates) if self._passes(node, mark)]
-                self._engine.mark(passing, mark.attribute)
-                undo.callback(self._engine.unmark, passing, mark.attribute)
-            yield
-
-    def _passes(self, node: Node, mark: Mark) -> bool:
-        if mark.test == "empty":
-            return all(isinstance(child, turbohtml.Comment) for child in node.children)
-        text = own_text(node) if mark.test == "contains-own" else node.text
-        for needle in mark.needles:
-            if needle in text:
-                return True
-        if mark.test == "contains-own" or (node.select_one("*") is None and text == tidy(text)):
-            return False
-        # The words may be there but spaced in another way, as across a line break.
-        near = [needle for needle in mark.needles if all(word in tidy(text) for word in needle.split())]
-        return any(needle in self.reader.text(node) for needle in near)
 
 
 def _parsed(source: str, engine: EngineName, *, xml: bool) -> tuple[turbohtml.Document, Engine]:

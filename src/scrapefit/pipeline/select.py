@@ -1,10 +1,10 @@
 """What a selector matches, and why not. Kept apart from the readers, so that it never loads pandas."""
 
 from scrapefit.author.suggest.matching import Selection, selection
-from scrapefit.page.element import Element
+from scrapefit.page.element import Element, selected
 from scrapefit.page.page import Page
-from scrapefit.page.query.css import parse_selector
 from scrapefit.page.query.engine import EngineName
+from scrapefit.page.query.languages import parse_selector
 from scrapefit.pipeline.inputs.pages import Source, engine_for, load_source
 
 
@@ -12,7 +12,7 @@ def select(source: Source, selector: str, *, encoding: str | None = None, engine
     """The elements that a browser would select, each with `.text`, `.attrs`, `.html` and `.tag`."""
     parsed = parse_selector(selector)
     page = Page(load_source(source), encoding=encoding, engine=engine_for(source, engine))
-    return [Element(page, node, parsed) for node in page.select(parsed)]
+    return selected(page, parsed)
 
 
 def try_selector(

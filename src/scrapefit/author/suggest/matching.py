@@ -9,12 +9,12 @@ from scrapefit.extract.json_data import embedded_json, flattened, parse_json
 from scrapefit.page.describe.naming import unique_selector
 from scrapefit.page.describe.no_match import json_holders, why_no_match
 from scrapefit.page.describe.outline import outlined
-from scrapefit.page.element import Element
+from scrapefit.page.element import Element, selected
 from scrapefit.page.page import Page
 from scrapefit.page.payload import Payload
-from scrapefit.page.query.css import parse_selector
 from scrapefit.page.query.engine import EngineName
 from scrapefit.page.query.jsonpath import is_json_path, parse_json_path
+from scrapefit.page.query.languages import parse_selector
 from scrapefit.phrases import counted
 
 
@@ -34,10 +34,10 @@ class Selection:
     def outlined(self) -> str:
         """A copy of the page without its scripts, in which the matches are outlined."""
         if self.page is None or self.page.is_xml:
-            raise UsageError("Matches can be outlined only for a CSS selector on an HTML page.")
+            raise UsageError("Matches can be outlined only for CSS or XPath on an HTML page.")
         caption = f"{self.selector}: {counted(len(self.matches), 'match')}"
-        page, parsed = self.page, parse_selector(self.selector)
-        return outlined(page, [node for node in page.select(parsed) if page.value(node, parsed) is not None], caption)
+        (matches,) = parse_selector(self.selector).matches(self.page, None)
+        return outlined(self.page, list(dict.fromkeys(node for node, value in matches if value is not None)), caption)
 
 
 def selection(
@@ -52,7 +52,7 @@ def selection(
         return _json_selection(selector, json_documents(payload, encoding, json_in))
     parsed = parse_selector(selector)
     page = Page(payload, encoding=encoding, engine=engine)
-    found = ((Element(page, node), page.value(node, parsed)) for node in page.select(parsed))
+    found = ((Element(page, node), value) for node, value in parsed.matches(page, None)[0])
     matches = [Match(text, element.path, element.line) for element, text in found if text is not None]
     if matches:
         return Selection(selector, matches, [], page)
@@ -74,8 +74,8 @@ def json_documents(payload: Payload, encoding: str | None, json_in: str | None) 
         texts = [(holder, page.raw_text(holder.node)) for holder in json_holders(page)]
     else:
         parsed = parse_selector(json_in)
-        holders = [Element(page, node, parsed) for node in page.select(parsed)]
-        texts = [(holder, holder.text if parsed.take == "attr" else page.raw_text(holder.node)) for holder in holders]
+        holders = selected(page, parsed)
+        texts = [(holder, holder.text if parsed.attribute else page.raw_text(holder.node)) for holder in holders]
     return [(holder, document) for holder, script in texts for document in embedded_json(script)]
 
 

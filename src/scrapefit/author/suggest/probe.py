@@ -6,8 +6,8 @@ from scrapefit.author.suggest.spots import JsonSpot, PageSpot, Spot
 from scrapefit.extract.reading import Reading
 from scrapefit.job.rules import FieldRule
 from scrapefit.page.element import Element
-from scrapefit.page.query.css import parse_selector
 from scrapefit.page.query.jsonpath import is_json_path
+from scrapefit.page.query.languages import parse_selector
 
 
 class Probe(Reading):
@@ -16,7 +16,7 @@ class Probe(Reading):
         if is_json_path(rule.css):
             return [[JsonSpot(str(value), rule.css.strip())] for value in self.values(rule)]
         page, selector = self.row_page, parse_selector(rule.css)
-        take = f"::attr({selector.attribute})" if selector.take == "attr" else ""
+        take = f"::attr({selector.attribute})" if selector.attribute else ""
         by_row = page.select_each(self.row_nodes, selector)
         return [[PageSpot("", Element(page, node), None, take) for node in nodes[:1]] for nodes in by_row]
 

@@ -10,10 +10,13 @@ from tinycss2 import serialize_identifier
 
 from scrapefit.errors import SelectorError
 from scrapefit.page.describe.naming import unique_selector
+from scrapefit.page.describe.no_xpath_match import where_xpath_stops
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
-from scrapefit.page.query.css import Selector, Step, joined, parse_selector
-from scrapefit.page.query.engine import Node
+from scrapefit.page.query.css import CssSelector, parse_css
+from scrapefit.page.query.css_syntax import Step, joined
+from scrapefit.page.query.interface import RowNodes, Selector
+from scrapefit.page.query.xpath import XPath
 from scrapefit.phrases import counted
 
 _CLASS_OR_ID = re.compile(r"([.#])((?:[\w-]|\\.)+)")
@@ -23,30 +26,36 @@ _ASSIGNS_JSON = re.compile(r'\s*[\w$. \[\]"]{1,80}=\s*(\[\s*)?\{\s*"')
 _SHELL_CHARACTERS = 200
 
 
-def why_no_match(page: Page, selector: Selector, rows: Sequence[Node] | None = None) -> list[str]:
+def why_no_match(page: Page, selector: Selector, rows: RowNodes = None) -> list[str]:
     """Sentences that say where the selector stops matching and what might work. `rows` makes it a field."""
+    reasons: list[str] = []
     if count := _count(page, selector, rows):
-        wanted = f"the attribute {selector.attribute!r}" if selector.take == "attr" else "any text"
-        return [f"It matches {counted(count, 'element')}, but none has {wanted}.", *_elsewhere(page, selector)]
-    reasons = []
-    if rows is not None and not selector.is_relative and (matches := page.select(selector)):
-        if set(matches) & set(rows):
-            return ["It matches the row itself; fields look inside it. Write `::text` or `::attr(name)` alone."]
-        reasons.append(f"It matches {counted(len(matches), 'element')} on the page, but none inside a row.")
-    for steps in selector.arms:
-        reasons += _where_it_stops(page, selector, steps, rows)
+        wanted = f"the attribute {selector.attribute!r}" if selector.attribute else "any text"
+        reasons.append(f"It matches {counted(count, 'element')}, but none has {wanted}.")
+    elif isinstance(selector, CssSelector):
+        reasons += _where_css_stops(page, selector, rows)
+    elif isinstance(selector, XPath):
+        reasons += where_xpath_stops(page, selector, rows)
     return list(dict.fromkeys([*reasons, *_elsewhere(page, selector)])) or ["Nothing on the page is like it."]
 
 
-def _count(page: Page, selector: Selector, rows: Sequence[Node] | None) -> int:
+def _where_css_stops(page: Page, selector: CssSelector, rows: RowNodes) -> Iterator[str]:
+    if rows is not None and not selector.is_relative and (matches := page.select(selector)):
+        if set(matches) & set(rows):
+            yield "It matches the row itself; fields look inside it. Write `::text` or `::attr(name)` alone."
+            return
+        yield f"It matches {counted(len(matches), 'element')} on the page, but none inside a row."
+    for steps in selector.arms:
+        yield from _where_steps_stop(page, selector, steps, rows)
+
+
+def _count(page: Page, selector: Selector, rows: RowNodes) -> int:
     return sum(map(len, page.select_each(rows, selector)))
 
 
-def _where_it_stops(
-    page: Page, selector: Selector, steps: Sequence[Step], rows: Sequence[Node] | None
-) -> Iterator[str]:
+def _where_steps_stop(page: Page, selector: CssSelector, steps: Sequence[Step], rows: RowNodes) -> Iterator[str]:
     def count(part: Sequence[Step]) -> int:
-        return _count(page, replace(selector, arms=(tuple(part),), css=joined(part)), rows)
+        return _count(page, replace(selector, arms=(tuple(part),)), rows)
 
     def shown(part: Sequence[Step]) -> str:
         css = " ".join(joined(part).removeprefix(":scope ").split())
@@ -85,7 +94,7 @@ def _beginnings(compound: str) -> Iterator[str]:
         start = compound[:cut]
         if start not in ("", ":scope") and sum(map(start.count, "([")) == sum(map(start.count, ")]")):
             with suppress(SelectorError):
-                parse_selector(start)
+                parse_css(start)
                 yield start
 
 

@@ -1,21 +1,25 @@
-"""One selector, matched for each of many rows, in time that grows with the page and not with its square."""
+"""One CSS selector, matched for each of many rows, in time that grows with the page and not with its square."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import turbohtml
 
-from scrapefit.page.query.css import Selector, Step, joined
+from scrapefit.page.query.css_syntax import Step, joined
 from scrapefit.page.query.engine import Engine, Node
+
+if TYPE_CHECKING:
+    from scrapefit.page.query.css import CssSelector
 
 _LOOKS_SIDEWAYS = re.compile(":nth|-of-type|:has|~ ")
 
 Move = Callable[[Node], Iterable[Node]]
 
 
-def matches_by_row(engine: Engine, rows: Sequence[Node], selector: Selector, *, every: bool) -> list[list[Node]]:
+def matches_by_row(engine: Engine, rows: Sequence[Node], selector: "CssSelector", *, every: bool) -> list[list[Node]]:
     """For each row, its matches in document order. Without `every`, only the first is sure to be there."""
     if not selector.is_relative:
         return _shared_out(engine.select(selector.css), rows)
@@ -27,7 +31,7 @@ def matches_by_row(engine: Engine, rows: Sequence[Node], selector: Selector, *, 
     return [sorted(set().union(*found), key=position.__getitem__) for found in zip(*by_arm, strict=True)]
 
 
-def first_by_row(engine: Engine, rows: Sequence[Node], selector: Selector) -> list[Node | None]:
+def first_by_row(engine: Engine, rows: Sequence[Node], selector: "CssSelector") -> list[Node | None]:
     # Asked row by row, a test of position on the row's own level would count all the rows each time.
     leading = (joined([*steps[:-1], steps[-1]._replace(compound="")]) for steps in selector.arms)
     if selector.is_relative or any(_LOOKS_SIDEWAYS.search(css) for css in leading):
@@ -71,7 +75,8 @@ def _moves(engine: Engine, steps: Sequence[Step]) -> Iterator[Move]:
         yield lambda node: passing.intersection([node])
     while rest and rest[0].combinator in "+~":
         step = rest.pop(0)
-        yield (_adjacent if step.combinator == "+" else _later)(set(engine.select(step.compound)))
+        wanted = set(engine.select(step.compound))
+        yield _adjacent(wanted) if step.combinator == "+" else siblings_among(wanted)
     if rest:
         yield lambda node: engine.select(f":scope{joined(rest)}", node)
 
@@ -84,20 +89,23 @@ def _adjacent(wanted: set[Node]) -> Move:
     return lambda node: wanted.intersection(islice(_elements(node.next_siblings), 1))
 
 
-def _later(wanted: set[Node]) -> Move:
+def siblings_among(wanted: set[Node], *, backwards: bool = False) -> Move:
+    """From a node to those of `wanted` that follow it, or that precede it, nearest first."""
+
     @cache
-    def next_wanted_among(parent: turbohtml.Node) -> dict[Node, Node | None]:
+    def nearest_wanted_among(parent: turbohtml.Node) -> dict[Node, Node | None]:
         links: dict[Node, Node | None] = {}
-        upcoming = None
-        for child in _elements(parent.children[::-1]):
-            links[child] = upcoming
-            upcoming = child if child in wanted else upcoming
+        nearest = None
+        for child in _elements(parent.children if backwards else parent.children[::-1]):
+            links[child] = nearest
+            if child in wanted:
+                nearest = child
         return links
 
     def move(node: Node) -> Iterator[Node]:
-        links = next_wanted_among(node.parent)
-        while (following := links[node]) is not None:
-            yield following
-            node = following
+        links = nearest_wanted_among(node.parent)
+        while (sibling := links[node]) is not None:
+            yield sibling
+            node = sibling
 
     return move

@@ -1,181 +1,102 @@
-"""CSS text to a checked `Selector`, with everything that the engines lack taken out of it."""
+"""CSS selectors, matched as a browser matches them."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import groupby, pairwise
-from typing import Any, Literal, NamedTuple, cast
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
 
-import tinycss2
 import turbohtml
 
-from scrapefit.errors import SelectorError
-from scrapefit.phrases import did_you_mean
+from scrapefit.page.query.by_row import first_by_row, matches_by_row
+from scrapefit.page.query.css_syntax import Arms, Mark, Take, joined, read_css
+from scrapefit.page.query.engine import Node
+from scrapefit.page.query.interface import Match, RowNodes, Scope, Selector
+from scrapefit.page.text import own_text, tidy
 
-Token = Any
-Take = Literal["text", "own-text", "html", "attr"]
-
-MAX_LENGTH = 2000
-MAX_NESTING = 30
-# Selectors pasted from a document or a chat come with no-break spaces.
-_AS_TYPED = str.maketrans({"\u00a0": " ", "\u3000": " "})
-_TAKES = ("text", "own-text", "html", "attr")
-_TEXT_TESTS = {"contains": "contains", "-soup-contains": "contains", "-soup-contains-own": "contains-own"}
+if TYPE_CHECKING:
+    from scrapefit.page.page import Page
 
 
-class Mark(NamedTuple):
-    """A test that we run ourselves. Elements that pass carry `attribute` while the engine matches."""
-
-    attribute: str
-    candidates: str
-    test: str
-    needles: tuple[str, ...]
-
-
-class Step(NamedTuple):
-    combinator: str
-    compound: str
-
-
-@dataclass(frozen=True, slots=True)
-class Selector:
+@dataclass(frozen=True)
+class CssSelector(Selector):
     source: str
-    arms: tuple[tuple[Step, ...], ...]  # one for each entry of a comma list
+    arms: Arms
     marks: tuple[Mark, ...]
     take: Take
     attribute: str
-    css: str
 
-    @property
+    @cached_property
+    def css(self) -> str:
+        """What the engine is asked."""
+        return ", ".join(map(joined, self.arms))
+
+    @cached_property
     def is_relative(self) -> bool:
         return ":scope" in self.css
 
+    @property
+    def takes_text(self) -> bool:
+        return self.take == "text"
+
+    def elements(self, page: "Page", rows: RowNodes) -> list[list[Node]]:
+        with self._marked(page):
+            if rows is None and not self.is_relative:
+                return [page.engine.select(self.css)]
+            return matches_by_row(page.engine, [page.root] if rows is None else rows, self, every=True)
+
+    def matches(self, page: "Page", rows: RowNodes) -> list[list[Match]]:
+        return [[Match(node, self.value(page, node)) for node in nodes] for nodes in self.elements(page, rows)]
+
+    def first_values(self, scope: Scope) -> list[Any]:
+        """Most fields come this way, so it stops at each row's first match, and reads their texts in one go."""
+        page, rows = scope.row_page, scope.row_nodes
+        if rows is None:
+            nodes = self.elements(page, None)[0]
+            return [self.value(page, nodes[0]) if nodes else None]
+        with self._marked(page):
+            firsts = first_by_row(page.engine, rows, self)
+        if self.take != "text":
+            return [None if node is None else self.value(page, node) for node in firsts]
+        texts = iter(page.reader.texts([node for node in firsts if node is not None]))
+        return [None if node is None else next(texts) for node in firsts]
+
+    def value(self, page: "Page", node: Node) -> str | None:
+        """What the pseudo-element asks for."""
+        if self.take == "text":
+            return page.text(node)
+        if self.take == "attr":
+            return page.attribute(node, self.attribute)
+        return node.html if self.take == "html" else own_text(node)
+
+    @contextmanager
+    def _marked(self, page: "Page") -> Iterator[None]:
+        with ExitStack() as undo:
+            for mark in self.marks:
+                passing = [node for node in page.engine.select(mark.candidates) if _passes(page, node, mark)]
+                page.engine.mark(passing, mark.attribute)
+                undo.callback(page.engine.unmark, passing, mark.attribute)
+            yield
+
 
 @lru_cache(maxsize=4096)
-def parse_selector(source: str) -> Selector:
-    try:
-        return _parse(source)
-    except ValueError as error:
-        reason = re.sub(r'^invalid CSS selector ".*": | at position \d+$', "", str(error))
-        hint = " XPath is not supported; write CSS." if source.lstrip().startswith(("/", "./")) else ""
-        raise SelectorError(f"{source[:200]!r} is not a valid selector: {reason.rstrip('.')}.{hint}") from None
+def parse_css(source: str) -> CssSelector:
+    syntax = read_css(source)
+    return CssSelector(source, arms=syntax.arms, marks=syntax.marks, take=syntax.take, attribute=syntax.attribute)
 
 
-def joined(steps: Sequence[Step]) -> str:
-    return "".join(f" {step.combinator} {step.compound}" if step.combinator else step.compound for step in steps)
+parse_selector = parse_css
 
 
-def _parse(source: str) -> Selector:
-    if not source.strip():
-        raise ValueError("it is empty")
-    if len(source) > MAX_LENGTH or source.count("(") - source.count(")") > MAX_NESTING:
-        raise ValueError(f"it is longer than {MAX_LENGTH} characters, or nested too deeply")
-    marks: list[Mark] = []
-    arms, takes = [], set()
-    for tokens in _split_list(tinycss2.parse_component_value_list(source.translate(_AS_TYPED), skip_comments=True)):
-        tokens, take = _without_pseudo_element(tokens)
-        if not tokens and not take:
-            raise ValueError("a comma has nothing beside it")
-        takes.add(take)
-        arms.append(_steps(tokens, marks))
-    if len(takes - {None}) > 1:
-        raise ValueError("every entry of a list must end in the same pseudo-element")
-    css = ", ".join(map(joined, arms))
-    for checked in (css, *(mark.candidates for mark in marks)):
-        _blank_page().select(checked)
-    kind, attribute = next(filter(None, takes), ("text", ""))
-    return Selector(source, tuple(arms), tuple(marks), cast(Take, kind), attribute, css)
-
-
-@cache
-def _blank_page() -> turbohtml.Document:
-    return turbohtml.parse("")
-
-
-def _split_list(tokens: list[Token]) -> Iterator[list[Token]]:
-    commas = [-1, *(at for at, token in enumerate(tokens) if token == ","), len(tokens)]
-    for comma, end in pairwise(commas):
-        solid = [at for at in range(comma + 1, end) if tokens[at].type != "whitespace"]
-        yield tokens[solid[0] : solid[-1] + 1] if solid else []
-
-
-def _without_pseudo_element(tokens: list[Token]) -> tuple[list[Token], tuple[str, str] | None]:
-    if tokens[-3:-1] != [":", ":"]:
-        return tokens, None
-    last = tokens[-1]
-    name = getattr(last, "lower_name", None) or getattr(last, "lower_value", "")
-    if name not in _TAKES:
-        raise ValueError(f"unknown pseudo-element ::{name}. {did_you_mean(name, _TAKES)}")
-    attribute = "".join(_words(last.arguments)) if last.type == "function" else ""
-    if bool(attribute) != (name == "attr"):
-        raise ValueError("write ::attr(name), ::text, ::own-text or ::html")
-    return tokens[:-3], (name, attribute)
-
-
-def _words(tokens: list[Token]) -> list[str]:
-    """A function's comma-separated arguments, quoted or not."""
-    return [
-        "".join(token.value if token.type in ("string", "ident") else token.serialize() for token in argument).strip(
-            "“”"
-        )
-        for argument in _split_list(tokens)
-    ]
-
-
-def _steps(tokens: list[Token], marks: list[Mark]) -> tuple[Step, ...]:
-    steps: list[Step] = []
-    combinator = ""
-    for is_combinator, run in _runs(tokens):
-        if is_combinator:
-            combinator = "".join(token.serialize() for token in run).strip() or " "
-        else:
-            steps.append(Step(combinator, _serialized(run, marks, 0)))
-            combinator = ""
-    if combinator.strip():
-        raise ValueError(f"nothing follows {combinator!r}")
-    if not steps or steps[0].combinator:
-        steps.insert(0, Step("", ":scope"))
-    return tuple(steps)
-
-
-def _is_combinator(token: Token) -> bool:
-    return token.type == "whitespace" or token in (">", "+", "~")
-
-
-def _runs(tokens: list[Token]) -> Iterator[tuple[bool, list[Token]]]:
-    return ((is_combinator, list(run)) for is_combinator, run in groupby(tokens, _is_combinator))
-
-
-def _serialized(tokens: list[Token], marks: list[Mark], depth: int) -> str:
-    """The tokens as CSS again, with an attribute test in place of each `:contains` and `:empty`."""
-    if depth > MAX_NESTING:
-        raise ValueError("it is nested too deeply")
-    parts: list[str] = []
-    compound_start = 0
-    for token in tokens:
-        if token.type == "error":
-            raise ValueError("a quote or bracket is not matched")
-        if parts[-1:] == [":"] and (test := _own_test(token)):
-            parts.pop()
-            before = "".join(parts[compound_start:])
-            narrow = before and ":scope" not in before
-            marks.append(Mark(f"data-scrapefit-{len(marks)}", before if narrow else "*", *test))
-            parts.append(f"[{marks[-1].attribute}]")
-        elif token.type == "function":
-            parts.append(f"{token.name}({_serialized(token.arguments, marks, depth + 1)})")
-        else:
-            parts.append(token.serialize())
-            if _is_combinator(token) or token == ",":
-                compound_start = len(parts)
-    return "".join(parts)
-
-
-def _own_test(token: Token) -> tuple[str, tuple[str, ...]] | None:
-    if token.type == "ident" and token.lower_value == "empty":
-        return "empty", ()
-    if token.type == "function" and token.lower_name in _TEXT_TESTS:
-        if not token.arguments or any(part.type == "error" for part in token.arguments):
-            raise ValueError('write :contains("some text")')
-        return _TEXT_TESTS[token.lower_name], tuple(_words(token.arguments))
-    return None
+def _passes(page: "Page", node: Node, mark: Mark) -> bool:
+    if mark.test == "empty":
+        return all(isinstance(child, turbohtml.Comment) for child in node.children)
+    text = own_text(node) if mark.test == "contains-own" else node.text
+    for needle in mark.needles:
+        if needle in text:
+            return True
+    if mark.test == "contains-own" or (node.select_one("*") is None and text == tidy(text)):
+        return False
+    # The words may be there but spaced in another way, as across a line break.
+    near = [needle for needle in mark.needles if all(word in tidy(text) for word in needle.split())]
+    return any(needle in page.text(node) for needle in near)

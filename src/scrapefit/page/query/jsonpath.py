@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from scrapefit.errors import SelectorError
+from scrapefit.page.query.interface import Query, Scope
 
 _NAMES_ONLY = re.compile(r"\$(\.[^\s.\[\]*?()'\"]+)*")
 _AWKWARD_NAME = re.compile(r"""("[^"]*"|'[^']*')|(\.\.?)(@\w+|\w*[^\W\x00-\x7f]\w*)""")
@@ -13,6 +14,15 @@ _AWKWARD_NAME = re.compile(r"""("[^"]*"|'[^']*')|(\.\.?)(@\w+|\w*[^\W\x00-\x7f]\
 
 def is_json_path(selector: str | None) -> bool:
     return selector is not None and selector.lstrip().startswith("$")
+
+
+class JsonPath(Query):
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.find = parse_json_path(source)
+
+    def values(self, scope: Scope) -> list[list[Any]]:
+        return [[match for document in row for match in self.find(document)] for row in scope.row_json]
 
 
 @lru_cache(maxsize=1024)

@@ -26,7 +26,7 @@ class SoupEngine:
         within = self._soup if scope is None else self._tags[scope]
         asked = _in_any_case(css) if self._quirks else css
         try:
-            tags = soupsieve.select(asked, within, namespaces=self._soup._namespaces)
+            tags = within.css.select(asked)
         except (soupsieve.SelectorSyntaxError, NotImplementedError) as error:
             raise SelectorError(f"the soup engine cannot run {css!r}: {str(error).splitlines()[0]}") from error
         return [self._nodes[id(tag)] for tag in tags]

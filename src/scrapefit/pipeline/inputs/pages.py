@@ -53,7 +53,8 @@ def _in_memory(source: Source, limit: int) -> Payload:
     if _is_instance(source, "bs4", "Tag"):
         # A table's parts mean nothing to a parser outside a table.
         wrapper = "<table>{}</table>" if source.name in ("thead", "tbody", "tr", "td", "th") else "{}"
-        return Payload.from_text(wrapper.format(source), media_type="text/xml" if source._is_xml else "text/html")
+        is_xml = any(tag.known_xml for tag in (source, *source.parents))
+        return Payload.from_text(wrapper.format(source), media_type="text/xml" if is_xml else "text/html")
     if hasattr(source, "read"):
         try:
             return _in_memory(source.read(limit + 1), limit)
