@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 
 def counted(count: int, noun: str = "row") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+    if count == 1:
+        return f"1 {noun}"
+    plural = f"{noun}es" if noun.endswith("ch") else f"{noun}s"
+    return f"{count:,} {plural}"
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

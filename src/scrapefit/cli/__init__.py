@@ -10,6 +10,7 @@ import click
 
 from scrapefit.cli import crawl, demo, fixtures, pages, predict, schema, serve, train
 from scrapefit.cli.output import say
+from scrapefit.cli.verbose import verbose_option
 from scrapefit.errors import DataWarning, Error, UsageError
 from scrapefit.version import VERSION
 
@@ -29,7 +30,7 @@ class _Commands(click.Group):
         return list(self.commands)
 
     def add_command(self, command: click.Command, name: str | None = None) -> None:
-        command.params.append(_debug_option())
+        command.params += [verbose_option(), _debug_option()]
         super().add_command(command, name)
 
     def invoke(self, context: click.Context) -> Any:
@@ -52,16 +53,29 @@ class _Commands(click.Group):
             context.exit(2 if isinstance(error, UsageError) else 1)
 
 
-@click.group(cls=_Commands, params=[_debug_option()], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, params=[verbose_option(), _debug_option()], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(VERSION, prog_name="scrapefit")
 def main() -> None:
     """From web pages to a scored model, with one YAML file."""
 
 
-for _command in (
-    *(demo.demo, crawl.run, crawl.crawl, train.train, predict.predict, serve.serve),
-    *(pages.select, pages.tables, pages.init, fixtures.snapshot, fixtures.test, schema.schema),
-):
+_IN_THE_ORDER_OF_HELP = (
+    demo.demo,
+    crawl.run,
+    crawl.crawl,
+    train.train,
+    predict.predict,
+    serve.serve,
+    pages.select,
+    pages.tables,
+    pages.init,
+    fixtures.snapshot,
+    fixtures.test,
+    schema.schema,
+)
+for _command in _IN_THE_ORDER_OF_HELP:
     main.add_command(_command)
 
 

@@ -61,12 +61,15 @@ def _show(report: "JobReport") -> None:
     from scrapefit.terminal_text import printable
 
     failed = len(report.failures)
-    tally = f"{len(report.verdicts) - failed} passed" + f", {failed} failed" * bool(failed)
+    tally = f"{len(report.verdicts) - failed} passed"
+    if failed:
+        tally += f", {failed} failed"
     lines = [f"{report.job}: {tally if report.verdicts else 'skipped'}"]
     lines += [f"  updated {page}" for page in report.updated]
     for verdict in report.failures:
-        more = len(verdict.problems) - _SHOWN_PROBLEMS
-        shown = [*verdict.problems[:_SHOWN_PROBLEMS], *[f"and {more:,} more"] * (more > 0)]
+        shown = verdict.problems[:_SHOWN_PROBLEMS]
+        if more := len(verdict.problems) - len(shown):
+            shown.append(f"and {more:,} more")
         lines += [f"  {verdict.page}: {verdict.subject}", *(f"    {line}" for line in "\n".join(shown).split("\n"))]
     for key, selector, reason in report.repairs:
         lines.append(f"  {'.'.join(key)}: {f'try `{selector}`' if selector else 'nothing is proposed'}: {reason}.")

@@ -1,16 +1,16 @@
 """Results go to standard output; progress and messages go to standard error."""
 
 import json
-import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from scrapefit.terminal_text import printable_lines
+
 if TYPE_CHECKING:
     from rich.console import Console
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -21,7 +21,7 @@ def console(*, stderr: bool = False) -> "Console":
 
     class PlainConsole(Console):
         def render_str(self, text: str, **options: Any) -> Any:
-            return super().render_str(_CONTROL.sub("\ufffd", text), **options)
+            return super().render_str(printable_lines(text), **options)
 
     # Scraped text is never markup, nor a command to the terminal.
     return PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
@@ -32,4 +32,4 @@ def print_json(value: Any) -> None:
 
 
 def say(message: str) -> None:
-    click.echo(_CONTROL.sub("\ufffd", message), err=True)
+    click.echo(printable_lines(message), err=True)

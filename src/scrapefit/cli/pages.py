@@ -2,12 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from scrapefit.cli.output import console, json_option, print_json, say
 from scrapefit.phrases import counted
+from scrapefit.terminal_text import brief, printable
+
+if TYPE_CHECKING:
+    from scrapefit.author.suggest.overview import TableSummary
 
 _SHOWN_COLUMNS = 8
 
@@ -45,7 +49,6 @@ def select(source: Any, selector: str, copy: Path | None, limit: int | None, as_
     """
     from scrapefit.atomic import write_text
     from scrapefit.pipeline.select import try_selector
-    from scrapefit.terminal_text import brief, printable
 
     if copy and isinstance(source, str) and copy.resolve() == Path(source).resolve():
         raise click.UsageError("--html would overwrite the page itself; name another file.")
@@ -76,30 +79,34 @@ def tables(source: Any, as_json: bool, **options: Any) -> None:
     """List every table on a page, with a selector, its shape, its types and a preview."""
     from dataclasses import asdict
 
-    from rich import box
-    from rich.table import Table
-
     from scrapefit.pipeline.draft import list_tables
-    from scrapefit.terminal_text import brief, printable
 
     found = list_tables(source, **options)
     if as_json:
         print_json(list(map(asdict, found)))
-    for table in () if as_json else found:
-        place = "in an HTML comment" if table.in_comment else f"line {table.line}"
-        click.secho(printable(table.selector), bold=True)
-        click.echo(f"{counted(table.rows, 'row')} × {counted(len(table.columns), 'column')}, {place}")
-        headings = [f"{brief(name, 24)}\n({kind})" for name, kind in table.columns.items()]
-        fitting = min(_SHOWN_COLUMNS, console().width // 14)
-        preview = Table(*headings[:fitting], box=box.SIMPLE_HEAD)
-        for row in table.preview:
-            preview.add_row(*(brief(cell, 24) for cell in row[:fitting]))
-        console().print(preview)
-        if others := headings[fitting:]:
-            click.echo(f"  and {', '.join(' '.join(heading.split()) for heading in others)}\n")
+    else:
+        for table in found:
+            _show_table(table)
     if not found:
         say("The page has no table. `scrapefit init` finds repeated cards too; --render runs the page's scripts.")
         click.get_current_context().exit(1)
+
+
+def _show_table(table: "TableSummary") -> None:
+    from rich import box
+    from rich.table import Table
+
+    place = "in an HTML comment" if table.in_comment else f"line {table.line}"
+    click.secho(printable(table.selector), bold=True)
+    click.echo(f"{counted(table.rows, 'row')} × {counted(len(table.columns), 'column')}, {place}")
+    headings = [f"{brief(name, 24)}\n({kind})" for name, kind in table.columns.items()]
+    fitting = min(_SHOWN_COLUMNS, console().width // 14)
+    preview = Table(*headings[:fitting], box=box.SIMPLE_HEAD)
+    for row in table.preview:
+        preview.add_row(*(brief(cell, 24) for cell in row[:fitting]))
+    console().print(preview)
+    if others := headings[fitting:]:
+        click.echo(f"  and {', '.join(' '.join(heading.split()) for heading in others)}\n")
 
 
 @click.command()

@@ -3,13 +3,11 @@
 from typing import TYPE_CHECKING
 
 from scrapefit.cli.output import console, print_json
+from scrapefit.terminal_text import printable
 
 if TYPE_CHECKING:
     from scrapefit.pipeline.result import Result
     from scrapefit.report.tables import Table
-
-# Scraped labels must not be able to steer the terminal.
-_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def show(result: "Result", as_json: bool) -> None:
@@ -37,11 +35,9 @@ def _print_table(table: "Table") -> None:
 
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for position, name in enumerate(table.header):
-        grid.add_column(
-            name.translate(_CONTROLS), justify="left" if position < table.wordy else "right", overflow="fold"
-        )
+        grid.add_column(printable(name), justify="left" if position < table.wordy else "right", overflow="fold")
     for row in table.rows:
-        grid.add_row(*(text.translate(_CONTROLS) for text in row))
+        grid.add_row(*(printable(text) for text in row))
     console().print()
     _print(table.title, "bold")
     console().print(grid)
@@ -50,4 +46,4 @@ def _print_table(table: "Table") -> None:
 
 def _print(text: str, style: str | None = None) -> None:
     if text:
-        console().print(text.translate(_CONTROLS), style=style, soft_wrap=True)
+        console().print(printable(text), style=style, soft_wrap=True)
