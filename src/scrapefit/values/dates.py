@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from scrapefit.values.digits import Weights, digit_weights
 from scrapefit.values.locales import calendar_words, calendars
-from scrapefit.values.shapes import Shapes, Weights, digit_weights
+from scrapefit.values.shapes import Shapes
 
 ORDERS = ("dmy", "mdy", "ymd")
 YEAR_MONTH = "ym"

@@ -5,21 +5,26 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from scrapefit.values.digits import Weights, digit_weights, weighted_sum
 from scrapefit.values.locales import brackets_mean_loss, calendar_words, currency_signs, scale_words
-from scrapefit.values.shapes import Weights, digit_weights
 
 _EXACT_DIGITS = 15
-_MINUS = "-−–"
+MINUS = "-−–"
 _FALLS = ("▼", "▽", "↓", "하락", "하한가")
-_SPACES = " \u00a0\u202f\u2009"
+SPACES = " \u00a0\u202f\u2009"
+SCALE_LETTERS = {"k": 3, "K": 3, "m": 6, "M": 6, "b": 9, "B": 9, "T": 12}
+_BODY = rf"(?:(?<![^\W\d])[.,])?[09](?:[09.,'’]|[{SPACES}](?=[09]{{3}}(?![09])))*(?<=[09])"
 _PARTS = re.compile(
-    rf"(?P<before>[^09]*?)(?P<body>(?:(?<![^\W\d])[.,])?[09](?:[09.,'’]|[{_SPACES}](?=[09]{{3}}(?![09])))*(?<=[09]))"
+    rf"(?P<before>[^09]*?)(?P<body>{_BODY})"
     r"(?P<power>[eE][-+]?[09]{1,3}(?![09]))?(?P<after>.*)",
     re.DOTALL,
 )
 _UNIT = re.compile(r"(?:[%‰°℃℉/㎡㎥㎞㎏㎝㎜㎖ℓ]|[^\W\d_])(?:[^\W\d]|[%°/ .·$€£]|(?<=m)[23]|(?<=/)100){0,15}")
 _EASTERN_POWERS = {"십": 1, "백": 2, "천": 3, "千": 3, "만": 4, "万": 4, "억": 8, "億": 8, "亿": 8, "조": 12, "兆": 12}
 _EASTERN_TERM = re.compile(rf"\s*([09][09,]*)(?:\.([09]+))?\s*([{''.join(_EASTERN_POWERS)}]*)")
+_EASTERN_UNIT = f"[{''.join(_EASTERN_POWERS)}]"
+# One number's digits within a shape, with the marks and the 만 or 億 that stand among them.
+DIGITS = rf"(?:{_BODY} ?{_EASTERN_UNIT}+ ?(?=[09]))*{_BODY}(?:{_EASTERN_UNIT}+)?"
 
 
 class Figure(NamedTuple):
@@ -50,10 +55,30 @@ def read_figure(shape: str, decimal: str, language: str | None, lenient: bool = 
     return figure and _dressed(figure, parts["before"], after, language, lenient)
 
 
+def value_of(figure: Figure, text: str, decimal: str) -> float:
+    """What one text of the figure's shape is worth."""
+    if figure.long_span:
+        start, end = figure.long_span
+        digits = float(text[start:end].translate(_as_python(decimal)))
+    else:
+        digits = weighted_sum(text, figure.weights)
+    # Dividing by a power of ten rounds as parsing does; multiplying by its inverse would not.
+    return figure.sign * (digits * 10.0**figure.power if figure.power >= 0 else digits / 10.0**-figure.power)
+
+
+def is_scale_word(word: str, language: str | None) -> bool:
+    return len(word) > 1 and word.lower() in scale_words(language)
+
+
+@lru_cache
+def _as_python(decimal: str) -> dict[int, str | None]:
+    return str.maketrans({**dict.fromkeys(",.'’" + SPACES), decimal: "."})
+
+
 @lru_cache
 def _body_pattern(decimal: str) -> re.Pattern[str]:
     other = "," if decimal == "." else "."
-    grouped = rf"9[09]{{0,2}}(?P<mark>[{other}'’{_SPACES}])[09]{{3}}(?:(?P=mark)[09]{{3}})*"
+    grouped = rf"9[09]{{0,2}}(?P<mark>[{other}'’{SPACES}])[09]{{3}}(?:(?P=mark)[09]{{3}})*"
     indian = r"9[09]?(?:,[09]{2})+,[09]{3}" if decimal == "." else "(?!)"
     return re.compile(rf"(?P<whole>{grouped}|{indian}|[09]*)(?:[{decimal}](?P<fraction>[09]+))?")
 
@@ -118,9 +143,9 @@ def _dressed(figure: Figure, before: str, after: str, language: str | None, leni
     bracketed = "(" in before and ")" in after
     if bracketed:
         before, after = before.replace("(", "", 1), after.replace(")", "", 1)
-    prefix, after = before.strip(_SPACES + _MINUS + "+\t\r\n"), " ".join(after.split(" ")).rstrip()
+    prefix, after = before.strip(SPACES + MINUS + "+\t\r\n"), " ".join(after.split(" ")).rstrip()
     signs = before.replace(prefix, "", 1)
-    minuses = sum(map(signs.count, _MINUS))
+    minuses = sum(map(signs.count, MINUS))
     currency = _currency(prefix, language) if prefix else ""
     power, suffix_currency, unit = _suffix(after, language)
     if lenient:

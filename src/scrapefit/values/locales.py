@@ -1,10 +1,10 @@
 """Facts about languages, from Babel."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from babel import Locale, UnknownLocaleError
-from babel.core import get_global
+if TYPE_CHECKING:
+    from babel import Locale
 
 # Month names in these are recognised even when a page does not say what its language is.
 _COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "sv", "ru")
@@ -12,8 +12,12 @@ _WIDTHS = ("wide", "abbreviated")
 
 
 @cache
-def _locale(tag: str | None) -> Locale | None:
-    parts = (tag or "").strip().replace("-", "_").split("_")
+def _locale(tag: str | None) -> "Locale | None":
+    if not tag:
+        return None
+    from babel import Locale, UnknownLocaleError
+
+    parts = tag.strip().replace("-", "_").split("_")
     for name in ("_".join(parts), parts[0]):
         try:
             return Locale.parse(name)
@@ -86,6 +90,9 @@ def _scale(size: int, pattern: Any) -> tuple[str, int]:
 @cache
 def currency_signs(tag: str | None) -> dict[str, str]:
     """Each way of writing a currency, to one spelling of it."""
+    from babel import Locale
+    from babel.core import get_global
+
     english = Locale("en").currency_symbols
     signs = {code: english.get(code, code) for code in get_global("all_currencies")}
     if locale := _locale(tag):

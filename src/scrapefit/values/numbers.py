@@ -10,10 +10,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from scrapefit.values.column_type import ColumnType
-from scrapefit.values.figures import Figure, read_figure
+from scrapefit.values.figures import SCALE_LETTERS, Figure, read_figure
 from scrapefit.values.shapes import Shapes
 
-_SCALE_LETTERS = {"k": 3, "K": 3, "m": 6, "M": 6, "b": 9, "B": 9, "T": 12}
 _OUTVOTED = 20  # ambiguous cells for each one that tells
 _LOOSE_UNITS = ("%", "‰")  # often written on a column's first row only
 
@@ -128,8 +127,8 @@ def _unscaled(figure: Figure, kind: ColumnType) -> Figure:
     if not figure.unit:
         return figure
     letter, _, rest = figure.unit.partition(" ")
-    is_scale = letter == "k" or (kind.scale_letters and letter in _SCALE_LETTERS)
-    return figure._replace(power=figure.power + _SCALE_LETTERS[letter], unit=rest) if is_scale else figure
+    is_scale = letter == "k" or (kind.scale_letters and letter in SCALE_LETTERS)
+    return figure._replace(power=figure.power + SCALE_LETTERS[letter], unit=rest) if is_scale else figure
 
 
 def same_unit(one: str, other: str) -> bool:

@@ -1,7 +1,6 @@
 """A column's cells, grouped by shape, so that a million of them are parsed by looking at a handful.
 
-A shape is a cell with its digits blanked: `$1,250` and `$3,999` are both `$9,999`. A zero that starts a run of
-digits stays. Parsers work out, once per shape, what each digit is worth; `Shapes.sum` then does the arithmetic.
+Parsers work out, once per shape, what each digit is worth; `Shapes.sum` then does the arithmetic.
 """
 
 import re
@@ -13,24 +12,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scrapefit.values.digits import SPELLED_WITH_DIGITS, Weights, with_ascii_digits
 from scrapefit.values.missing import MISSING_WORDS
 
-Weights = tuple[tuple[int, int], ...]  # (position of a digit in the shape, what it is multiplied by)
 Mask = NDArray[np.bool_]
 
 _ZERO, _NINE = ord("0"), ord("9")
 _NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
 _WIDE_DIGIT = re.compile(b"\xef\xbc[\x90-\x99]")  # as East Asian keyboards type them: １２３
-_IN_UNITS = (b"m2", b"m3", b"/100k", b"/100 k")  # these digits are spelling: m2, l/100km
 _MAY_BE_IN_UNITS = re.compile(b"[m/][123]")
-_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
-
-
-def digit_weights(shape: str, start: int, end: int, unit: int = 1) -> Weights:
-    """The weights that read the digits of `shape[start:end]` as one number, times `unit`."""
-    places = [at for at in range(start, end) if shape[at] in "09"]
-    return tuple((len(shape[:at].encode()), unit * 10**power) for power, at in enumerate(reversed(places)))
 
 
 def _places_of(spelling: bytes, data: NDArray[np.uint8], offsets: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -46,7 +37,7 @@ class Shapes:
     def __init__(self, texts: Any) -> None:
         """`texts` is an Arrow array of large strings."""
         if _WIDE_DIGIT.search(texts.buffers()[2] or b""):
-            texts = pa.array([text and text.translate(_NARROW) for text in texts.to_pylist()], texts.type)
+            texts = pa.array([text and with_ascii_digits(text) for text in texts.to_pylist()], texts.type)
         self.texts = texts
         validity, offset_buffer, data_buffer = texts.buffers()
         offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
@@ -57,8 +48,8 @@ class Shapes:
         follows_digit[1:] = is_digit
         follows_digit[offsets] = False
         blanked = np.where(is_digit & (follows_digit[:-1] | (self._bytes != _ZERO)), np.uint8(_NINE), self._bytes)
-        for spelling in _IN_UNITS if _MAY_BE_IN_UNITS.search(data_buffer or b"") else ():
-            at = _places_of(spelling, self._bytes, offsets)
+        for spelling in SPELLED_WITH_DIGITS if _MAY_BE_IN_UNITS.search(data_buffer or b"") else ():
+            at = _places_of(spelling.encode(), self._bytes, offsets)
             blanked[at] = self._bytes[at]
         buffers = [validity, offset_buffer, pa.py_buffer(blanked)]
         shaped = pa.Array.from_buffers(texts.type, len(texts), buffers, offset=texts.offset)
