@@ -86,7 +86,8 @@ def cluster():
     from distributed import Client, SubprocessCluster
 
     from scrapefit.crawler.archive import Archive
-    from scrapefit.crawler.coordinator import Options, harvest_of
+    from scrapefit.crawler.engine import crawl_pages
+    from scrapefit.crawler.options import CrawlOptions
     from scrapefit.job.load import load_job
     from scrapefit.pipeline.crawl.run_crawl import ARCHIVE
 
@@ -95,7 +96,7 @@ def cluster():
     local = SubprocessCluster(n_workers=2, threads_per_worker=1, worker_kwargs=loopback, silence_logs=50, **loopback)
     with serving() as site, tempfile.TemporaryDirectory() as temporary, local, Client(local) as client:
         began, cpu = time.perf_counter(), time.process_time()
-        harvest_of(load_job(job_for(site, pages)), Options(scheduler=client), Archive(Path(temporary, ARCHIVE)))
+        crawl_pages(load_job(job_for(site, pages)), CrawlOptions(scheduler=client), Archive(Path(temporary, ARCHIVE)))
         seconds, cpu = time.perf_counter() - began, time.process_time() - cpu
     note = f"{pages / seconds:,.0f} pages/s; the coordinator: {pages / cpu:,.0f} pages a CPU second"
     report(f"crawl {pages:,} listings on two Dask workers", seconds, note=note)

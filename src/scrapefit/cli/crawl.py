@@ -67,11 +67,11 @@ def crawl_and_show(
     job: "Job", out: Path, options: dict[str, Any], *, as_json: bool, is_result: bool = True
 ) -> "Crawled":
     """`is_result` is false where the crawl is only a step on the way to what the user asked for."""
-    from scrapefit.crawler.coordinator import Options
+    from scrapefit.crawler.options import CrawlOptions
     from scrapefit.pipeline.crawl.run_crawl import run_crawl
 
     with _progress_bar() as progress:
-        crawled = run_crawl(job, out, Options(**options, progress=progress))
+        crawled = run_crawl(job, out, CrawlOptions(**options, progress=progress))
     if as_json and is_result:
         print_json(crawled.summary)
     else:

@@ -14,7 +14,7 @@ from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
-from scrapefit.crawler.request import origin_of
+from scrapefit.crawler.urls import origin_of
 
 _MOST_HOSTS = 100  # whose connections are kept open
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from scrapefit.crawler.packing import pack, unpack
+from scrapefit.compression import pack, unpack
 from scrapefit.crawler.secrets import Secrets
 from scrapefit.errors import CrawlError
 from scrapefit.page.payload import Payload

@@ -15,11 +15,12 @@ from urllib3 import HTTPHeaderDict
 
 from scrapefit.crawler.faults import LONGEST_PAUSE, Fault, backoff, status_fault
 from scrapefit.crawler.pace import Pace
-from scrapefit.crawler.request import Request, fill, origin_of, redirected
+from scrapefit.crawler.request import Request, fill, redirected
 from scrapefit.crawler.robots import Robots
 from scrapefit.crawler.scope import Scope, refuse_inward
 from scrapefit.crawler.secrets import Secrets
 from scrapefit.crawler.transport import Reply, Wire, transport_for
+from scrapefit.crawler.urls import origin_of
 from scrapefit.errors import JobError
 from scrapefit.job.job import Http
 from scrapefit.page.links import escaped

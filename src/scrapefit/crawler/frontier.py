@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from scrapefit.crawler.faults import Barred, Fault
-from scrapefit.crawler.harvest import NO_LINK, Harvest, Level, Order, Problem, Sample, Visited
 from scrapefit.crawler.plan import Branch, Plan
 from scrapefit.crawler.request import Request, Values
+from scrapefit.crawler.result import CrawlResult, LevelResult, Problem, Sample
 from scrapefit.crawler.starts import Start, Starts
 from scrapefit.crawler.work import Outcome
+from scrapefit.extract.page_rows import NO_LINK, PageRows, Position
 
 MAX_EMPTY_PAGES = 20  # in a row, in a `next` chain
 _LOOK_AHEAD = 20_000
@@ -38,7 +39,7 @@ class Chain:
 class Task:
     level: int
     branch: int
-    order: Order
+    order: Position
     asked: Request
     key: str
     values: Values
@@ -54,7 +55,7 @@ class Task:
 class Frontier:
     def __init__(self, plan: Plan, starts: Starts, *, limit: int | None, sample: int | None) -> None:
         """`limit` caps the pages in all. `sample` caps those of each level, and keeps them."""
-        self.harvest = Harvest([Level() for _ in plan.blocks])
+        self.result = CrawlResult([LevelResult() for _ in plan.blocks])
         self._plan, self._starts = plan, starts
         self._limit, self._sample = limit or math.inf, sample
         self._made = [0] * len(plan.blocks)
@@ -90,22 +91,22 @@ class Frontier:
 
     def succeed(self, task: Task, outcome: Outcome) -> None:
         self.settled += 1
-        level = self.harvest.levels[task.level]
+        level = self.result.levels[task.level]
         if outcome.payload:
-            level.samples.append(Sample((task.branch, task.order), task.asked, outcome.payload))
+            level.samples.append(Sample(task.branch, task.order, task.asked, outcome.payload))
         if task.series and not self._extend_series(task, task.series, outcome):
             return
         if task.chain and outcome.count and outcome.digest in task.chain.seen:
             # Many sites serve their last page for any later one. Going back to the start is another matter.
             if task.order[2] == 1 or outcome.digest != task.chain.last_digest:
                 asked = self._plan.secrets.hide(task.asked.url)
-                self.harvest.notes.append(f"`next` ended at {asked}, which repeats an earlier page.")
+                self.result.notes.append(f"`next` ended at {asked}, which repeats an earlier page.")
             return
         children = None
         if outcome.branches is not None:
             children = array("q", [self._branch_id(branch) if branch else NO_LINK for branch in outcome.branches])
         level.pages.append(
-            Visited(task.branch, task.order, outcome.url, task.values, outcome.packed_rows, outcome.count, children)
+            PageRows(task.branch, task.order, outcome.url, task.values, outcome.packed_rows, outcome.count, children)
         )
         if outcome.branches is not None:
             self._listings.add(task.request.url)
@@ -126,7 +127,7 @@ class Frontier:
         )
         cuts_chain |= not tolerated and bool(block.next or task.series)
         hide = self._plan.secrets.hide
-        self.harvest.problems.append(
+        self.result.problems.append(
             Problem(hide(task.asked.url), hide(fault.cause), task.level, task.branch, tolerated, cuts_chain)
         )
 
@@ -145,7 +146,7 @@ class Frontier:
                 return
             if (key := start.request.key(self._plan.secrets)) not in keys:
                 keys.add(key)
-                yield self._task(branch.level, branch_id, (at, 0, 0), start, key, Series(steps) if is_open else None)
+                yield self._task(branch.level, branch_id, Position(at), start, key, Series(steps) if is_open else None)
 
     def _has_room(self, level: int) -> bool:
         """A preview saves part of its pages for the levels below."""
@@ -156,7 +157,7 @@ class Frontier:
         self,
         level: int,
         branch: int,
-        order: Order,
+        order: Position,
         start: Start,
         key: str,
         series: Series | None,
@@ -180,7 +181,7 @@ class Frontier:
         if self._may_go_on(task.level, step + 1):
             start = next(series.steps)
             key = start.request.key(self._plan.secrets)
-            self._urgent.append(self._task(task.level, task.branch, (at, step + 1, 0), start, key, series))
+            self._urgent.append(self._task(task.level, task.branch, Position(at, step + 1), start, key, series))
         return True
 
     def _extend_chain(self, task: Task, chain: Chain, outcome: Outcome) -> None:
@@ -190,9 +191,9 @@ class Frontier:
         chain.empty_pages = 0 if outcome.count else chain.empty_pages + 1
         at, step, place = task.order
         new = next((request for request in outcome.next if request.key(secrets) not in chain.seen), None)
-        self.harvest.levels[task.level].found_next |= new is not None
+        self.result.levels[task.level].found_next |= new is not None
         if chain.empty_pages >= MAX_EMPTY_PAGES:
-            self.harvest.notes.append(f"`next` was left at {outcome.url}, after {MAX_EMPTY_PAGES} pages without a row.")
+            self.result.notes.append(f"`next` was left at {outcome.url}, after {MAX_EMPTY_PAGES} pages without a row.")
         elif new and self._may_go_on(task.level, place + 1):
-            start, order = Start(new, task.values), (at, step, place + 1)
+            start, order = Start(new, task.values), Position(at, step, place + 1)
             self._urgent.append(self._task(task.level, task.branch, order, start, new.key(secrets), None, chain))

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from requests.utils import parse_header_links
 
 from scrapefit.crawler.faults import Fault
-from scrapefit.crawler.request import Request, Values, block_request, fill_address, linked, origin_of, with_cursor
+from scrapefit.crawler.request import Request, Values, block_request, fill_address, linked, with_cursor
 from scrapefit.crawler.secrets import Secrets
+from scrapefit.crawler.urls import origin_of
 from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import Rows
 from scrapefit.job.job import Job

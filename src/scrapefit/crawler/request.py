@@ -4,23 +4,18 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
-from functools import lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
-from urllib.request import url2pathname
 
 from scrapefit.crawler.faults import Fault
 from scrapefit.crawler.secrets import Secrets
+from scrapefit.crawler.urls import file_path, is_same_site, origin_of
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.templates import HOLE, Counted
 from scrapefit.page.links import absolute
 
 Values = Mapping[str, Any]
 Pairs = tuple[tuple[str, str], ...]
-
-_ORIGIN = re.compile(r"(https?)://(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
-_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
 class Request(NamedTuple):
@@ -46,29 +41,6 @@ class Request(NamedTuple):
     def key(self, secrets: Secrets) -> str:
         """The same for the same page, even after a secret has been changed."""
         return hashlib.blake2b(f"{secrets.hide(self.url)} {self.variant}".encode(), digest_size=16).hexdigest()
-
-
-def origin_of(url: str) -> str:
-    """`https://host[:port]`, or "" for what is not a web address."""
-    path = url.find("/", len("https://"))
-    return _origin_at(url if path < 0 else url[:path])
-
-
-@lru_cache(maxsize=1024)
-def _origin_at(start: str) -> str:
-    if not (found := _ORIGIN.match(start)):
-        return ""
-    scheme, place = found[1].lower(), found[2].lower()
-    return f"{scheme}://{place.removesuffix(_DEFAULT_PORTS[scheme])}"
-
-
-def is_same_site(source: str, target: str) -> bool:
-    """The same origin, or its upgrade to HTTPS."""
-    return origin_of(target) in (origin_of(source), origin_of(source).replace("http:", "https:", 1))
-
-
-def file_path(url: str) -> Path:
-    return Path(url2pathname(urlsplit(url).path))
 
 
 def fill(template: str, values: Values, secrets: Secrets | None) -> str:

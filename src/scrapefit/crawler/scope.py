@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 from scrapefit.crawler.faults import Fault
-from scrapefit.crawler.request import is_same_site, origin_of
+from scrapefit.crawler.urls import is_same_site, origin_of
 
 
 class Scope:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from scrapefit.crawler.client import Client
 from scrapefit.crawler.login import log_in
 from scrapefit.crawler.plan import Plan
-from scrapefit.crawler.request import Request, fill, fill_address, origin_of
+from scrapefit.crawler.request import Request, fill, fill_address
+from scrapefit.crawler.urls import origin_of
 from scrapefit.errors import JobError
 from scrapefit.job.job import Job
 from scrapefit.job.pages import PageBlock

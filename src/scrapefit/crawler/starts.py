@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from scrapefit.crawler.faults import Fault
 from scrapefit.crawler.plan import Branch, Plan, Source
-from scrapefit.crawler.request import Request, Values, block_request, file_path, fill, linked, origin_of
+from scrapefit.crawler.request import Request, Values, block_request, fill, linked
 from scrapefit.crawler.scope import Scope
 from scrapefit.crawler.sitemap import sitemap_entries
+from scrapefit.crawler.urls import file_path, origin_of
 from scrapefit.errors import CrawlError, JobError, PageError
 from scrapefit.job.templates import each_value, strings_in
 from scrapefit.page.payload import Payload

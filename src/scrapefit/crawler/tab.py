@@ -12,9 +12,10 @@ from urllib3 import HTTPHeaderDict
 
 from scrapefit.crawler.client import Client
 from scrapefit.crawler.faults import Barred, Fault
-from scrapefit.crawler.request import Pairs, Request, origin_of
+from scrapefit.crawler.request import Pairs, Request
 from scrapefit.crawler.scope import refuse_inward
 from scrapefit.crawler.transport import Reply
+from scrapefit.crawler.urls import origin_of
 from scrapefit.job.pages import Render
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page as ParsedPage

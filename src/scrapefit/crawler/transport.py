@@ -19,7 +19,8 @@ from requests.utils import get_auth_from_url, get_environ_proxies
 
 from scrapefit.crawler.adapter import Adapter, start_clock
 from scrapefit.crawler.faults import Fault, Silence, status_fault
-from scrapefit.crawler.request import Request, origin_of
+from scrapefit.crawler.request import Request
+from scrapefit.crawler.urls import origin_of
 from scrapefit.page.payload import Payload, TooLarge, read_at_most, unzipped
 
 _REDIRECTS = (301, 302, 303, 307, 308)

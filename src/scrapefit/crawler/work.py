@@ -1,7 +1,6 @@
 """A batch of pages: fetched, read and compressed. A plain function of picklable values, so it runs anywhere."""
 
 import hashlib
-import pickle
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,12 +12,13 @@ from typing import NamedTuple, Protocol
 from scrapefit.crawler.archive import Record
 from scrapefit.crawler.faults import Fault
 from scrapefit.crawler.pace import Pace
-from scrapefit.crawler.packing import pack, unpack
 from scrapefit.crawler.plan import Branch, Plan, Source
-from scrapefit.crawler.request import Request, Values, file_path, redirected
+from scrapefit.crawler.request import Request, Values, redirected
 from scrapefit.crawler.scope import refuse_inward
 from scrapefit.crawler.transport import Wire, transport_for
+from scrapefit.crawler.urls import file_path
 from scrapefit.errors import PageError
+from scrapefit.extract.page_rows import pack_rows
 from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import Rows
 from scrapefit.job.pages import PageBlock
@@ -76,11 +76,6 @@ class Outcome:
     payload: Payload | None = None
     seconds: float = 0
     cpu_seconds: float = 0
-
-
-def unpack_rows(packed: bytes) -> Rows:
-    """Packed rows live only in a running crawl's memory, and never come from a file."""
-    return pickle.loads(unpack(packed))
 
 
 def run_batch(batch: Batch, render: Renderer | None = None) -> list[Outcome | None]:
@@ -174,7 +169,7 @@ def _read(plan: Plan, errand: Errand, payload: Payload, outcome: Outcome) -> Non
         hide = plan.secrets.hide_in
         rows.columns = {hide(name): hide(rows.values(name)) for name in rows.columns}
     outcome.url, outcome.count = plan.secrets.hide(payload.url), rows.count
-    outcome.packed_rows = pack(pickle.dumps(rows))
+    outcome.packed_rows = pack_rows(rows)
     outcome.payload = payload if errand.keep_page else None
     if block.next or block.open_range:
         lines = [repr(line).encode() for line in zip(*map(rows.values, rows.columns), strict=True)]

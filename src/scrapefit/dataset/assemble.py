@@ -1,7 +1,7 @@
-"""A harvest's pages, put in order and joined into one set of rows."""
+"""A crawl's pages, put in order and joined into one set of rows."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -11,10 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scrapefit.crawler.harvest import NO_LINK, Harvest, Visited
-from scrapefit.crawler.work import unpack_rows
 from scrapefit.dataset.typing.arrow import TEXT, concatenated, to_arrow
 from scrapefit.dataset.typing.infer import Origin
+from scrapefit.extract.page_rows import NO_LINK, PageRows, unpack_rows
 from scrapefit.extract.rows import Rows, free_name, with_known_header
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
@@ -31,21 +30,22 @@ class Assembly:
     fills: list[tuple[int, dict[str, int]]]  # for each level, its rows and how many of them have each field
 
 
-def assemble(blocks: Sequence[PageBlock], harvest: Harvest) -> Assembly:
-    """The rows are moved out of the harvest, not copied."""
-    errors = {problem.branch: problem.cause for problem in sorted(harvest.problems) if problem.level}
-    for block, level in zip(blocks[1:], harvest.levels[1:], strict=True):
+def assemble(
+    blocks: Sequence[PageBlock], levels: Sequence[list[PageRows]], lost_branches: Mapping[int, str]
+) -> Assembly:
+    """`levels` holds the pages of each block. Their rows are moved out of them, not copied."""
+    errors = dict(lost_branches)
+    for block, pages in zip(blocks[1:], levels[1:], strict=True):
         if not block.has_many_rows:
-            errors |= {page.branch: "nothing on the page matched" for page in level.pages if not page.rows}
+            errors |= {page.branch: "nothing on the page matched" for page in pages if not page.row_count}
     joined: Assembly | None = None
     branches_below = np.empty(0, np.int64)
     fills = []
-    for block, level in reversed(list(zip(blocks, harvest.levels, strict=True))):
-        pages = level.pages
-        pages.sort(key=lambda page: (page.branch, page.order))
+    for block, pages in reversed(list(zip(blocks, levels, strict=True))):
+        pages.sort(key=lambda page: (page.branch, page.position))
         rows = _level_rows(block, pages)
         fills.append((rows.count, {name: _filled(rows, name) for name in block.fields}))
-        branches = np.repeat(np.array([page.branch for page in pages], np.int64), [page.rows for page in pages])
+        branches = np.repeat(np.array([page.branch for page in pages], np.int64), [page.row_count for page in pages])
         current = Assembly(
             rows, _own_rules(block, rows), dict.fromkeys(rows.columns, Origin(rows.lang, block.locale)), []
         )
@@ -69,7 +69,7 @@ def _filled(rows: Rows, name: str) -> int:
     return rows.count - rows.columns[name].null_count if name in rows.columns else 0
 
 
-def _level_rows(block: PageBlock, pages: list[Visited]) -> Rows:
+def _level_rows(block: PageBlock, pages: list[PageRows]) -> Rows:
     notes: dict[str, None] = {}
     languages: Counter[str] = Counter()
     chunks, schema = [], None
@@ -86,24 +86,24 @@ def _level_rows(block: PageBlock, pages: list[Visited]) -> Rows:
     # Pages that write numbers or dates in different ways say nothing for the column as a whole.
     agree = len({(decimal_mark(lang), date_order(lang)) for lang in languages}) == 1 if len(languages) > 1 else True
     lang = max(languages, key=languages.__getitem__) if languages and agree else None
-    rows = Rows({}, sum(page.rows for page in pages), list(notes), lang, schema)
-    page_of_row = np.repeat(np.arange(len(pages)), [page.rows for page in pages])
+    rows = Rows({}, sum(page.row_count for page in pages), list(notes), lang, schema)
+    page_of_row = np.repeat(np.arange(len(pages)), [page.row_count for page in pages])
     rows.add(columns)
     rows.add({name: pa.array([page.values[name] for page in pages], TEXT).take(page_of_row) for name in block.each})
     rows.columns.setdefault("_url", pa.array([page.url for page in pages], TEXT).take(page_of_row))
     return rows
 
 
-def _chunks(pages: list[Visited]) -> Iterator[list[Rows]]:
+def _chunks(pages: list[PageRows]) -> Iterator[list[Rows]]:
     chunk: list[Rows] = []
     size, names = 0, None
     for at, page in enumerate(pages):
-        if page.rows:
+        if page.row_count:
             rows = with_known_header(unpack_rows(page.packed_rows), names)
             chunk.append(rows)
             size, names = size + rows.count, names or rows.data_names
-            children = page.children and page.children[page.rows - rows.count :]
-            pages[at] = page._replace(rows=rows.count, children=children, packed_rows=b"")  # to free the memory
+            children = page.children and page.children[page.row_count - rows.count :]
+            pages[at] = page._replace(row_count=rows.count, children=children, packed_rows=b"")  # to free the memory
         if chunk and (size >= _CHUNK_ROWS or at == len(pages) - 1):
             yield chunk
             chunk, size = [], 0
@@ -118,7 +118,7 @@ def _gathered(chunk: list[Rows], name: str) -> Any:
 
 def _join(
     parent: Assembly,
-    pages: list[Visited],
+    pages: list[PageRows],
     child: Assembly,
     child_branches: NDArray[np.int64],
     has_many_rows: bool,
@@ -136,7 +136,7 @@ def _join(
     own = {name: values.take(parents) for name, values in parent.rows.columns.items()}
     taken = {name: values.take(children) for name, values in child.rows.columns.items()}
     if has_many_rows or len(parents) > len(wanted):
-        ids = [f"{page.url}#row-{number}" for page in pages for number in range(1, page.rows + 1)]
+        ids = [f"{page.url}#row-{number}" for page in pages for number in range(1, page.row_count + 1)]
         own["_parent"] = pa.array(ids, TEXT).take(parents)
     elif "_parent" not in taken:
         del taken["_url"]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from scrapefit.crawler.coordinator import Options
+from scrapefit.crawler.options import CrawlOptions
 from scrapefit.errors import JobError
 from scrapefit.job.load import JobSource, load_job
 from scrapefit.pipeline.crawl.run_crawl import Folder, accepted, run_crawl
@@ -27,7 +27,7 @@ def run(
     loaded = load_job(job)
     if loaded.model is None:
         raise JobError("The job has no `model` block. Add one with a `target`, or call scrapefit.crawl for the rows.")
-    options = Options(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
+    options = CrawlOptions(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
     dataset = accepted(run_crawl(loaded, out, options)).dataset
     return trained(dataset, loaded.model, None if limit else out)
 

@@ -9,8 +9,9 @@ from scrapefit.author.drafting.examples import Example
 from scrapefit.author.drafting.from_json import json_rules
 from scrapefit.author.drafting.from_page import page_rules
 from scrapefit.author.suggest.matching import is_json, json_documents
-from scrapefit.crawler.coordinator import Options, harvest_of
-from scrapefit.crawler.request import file_path, origin_of
+from scrapefit.crawler.engine import crawl_pages
+from scrapefit.crawler.options import CrawlOptions
+from scrapefit.crawler.urls import file_path, origin_of
 from scrapefit.errors import PageError, UsageError
 from scrapefit.job.load import load_job
 from scrapefit.page.describe.no_match import is_empty_shell
@@ -69,9 +70,9 @@ def _try_out(draft: Draft) -> None:
     settings = draft.settings()
     if "next" not in settings and not origin_of(settings["url"]):
         return
-    harvest = harvest_of(load_job(settings), Options(sample=2, workers=0))
-    for problem in harvest.problems:
-        if harvest.levels[0].pages and "next" in settings:
+    result = crawl_pages(load_job(settings), CrawlOptions(sample=2, workers=0))
+    for problem in result.problems:
+        if result.levels[0].pages and "next" in settings:
             draft.entries["next"] = Entry(settings["next"], f"the next page: {problem.cause}", is_offer=True)
         else:
             draft.notes.append(f"A crawl cannot have this page: {problem.cause}.")

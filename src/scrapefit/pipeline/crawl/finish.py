@@ -1,4 +1,4 @@
-"""From a harvest to the dataset, its verdict and its files."""
+"""From the crawled pages to the dataset, its verdict and its files."""
 
 import json
 import time
@@ -8,10 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from scrapefit.atomic import write_text
-from scrapefit.crawler.harvest import Harvest
+from scrapefit.crawler.checks import page_faults, remarks, rule_faults
+from scrapefit.crawler.result import CrawlResult
 from scrapefit.crawler.secrets import Secrets
-from scrapefit.dataset import checks
 from scrapefit.dataset.assemble import Assembly, assemble
+from scrapefit.dataset.checks import expectation_faults
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.files import write_dataset
 from scrapefit.dataset.reshape import appended, reshaped
@@ -38,26 +39,26 @@ class Crawled:
         return "\n".join([*self.summary["faults"], *kept])
 
 
-def finish(job: Job, harvest: Harvest, folder: Path | None, began: float, *, preview: bool) -> Crawled:
-    assembly = assemble(job.levels, harvest)
-    faults = [*checks.page_faults(harvest, job.expect), *checks.rule_faults(job, harvest, assembly)]
+def finish(job: Job, result: CrawlResult, folder: Path | None, began: float, *, preview: bool) -> Crawled:
+    assembly = assemble(job.levels, result.pages_by_level, result.lost_branches)
+    faults = [*page_faults(result, job.expect), *rule_faults(job, result, assembly.fills)]
     earlier = _earlier(folder) if folder and job.dataset.append else None
     dataset = _shaped(job, assembly, earlier, faults)
     del assembly
-    dataset = replace(dataset, notes=[*checks.remarks(job, harvest), *dataset.notes])
+    dataset = replace(dataset, notes=[*remarks(job, result), *dataset.notes])
     last = last_good(folder / "crawl.json") if folder else None
     this = {"job": job.fingerprint(), "rows": len(dataset.frame)}
     if not faults and not preview:
         try:
             last_rows = last["rows"] if last and last["job"] == this["job"] else None
-            faults += checks.expectation_faults(dataset.frame, job.expect, last_rows)
+            faults += expectation_faults(dataset.frame, job.expect, last_rows)
             if job.dataset.append and not faults:
-                dataset = appended(earlier, dataset, job.dataset, harvest.started)
+                dataset = appended(earlier, dataset, job.dataset, result.started)
         except DataError as error:
             faults.append(str(error))
     faults = [Secrets.of(job).hide(fault.strip()) for fault in faults]
     files = _write(dataset.frame, folder, job, failed=bool(faults), preview=preview) if folder else []
-    summary = summarize(harvest, dataset, faults, time.perf_counter() - began)
+    summary = summarize(result, dataset, faults, time.perf_counter() - began)
     if folder and not preview:
         stored = {**summary, "last_good": last if faults else this}
         write_text(folder / "crawl.json", json.dumps(stored, ensure_ascii=False, indent=2))

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from scrapefit.crawler.archive import Archive
-from scrapefit.crawler.coordinator import Options, harvest_of
+from scrapefit.crawler.engine import crawl_pages
+from scrapefit.crawler.options import CrawlOptions
 from scrapefit.errors import CrawlError, DataWarning, UsageError
 from scrapefit.job.job import Job
 from scrapefit.job.load import JobSource, load_job
@@ -43,7 +44,7 @@ def crawl(
 
     `scheduler` is the address of a Dask scheduler, or a `distributed.Client`.
     """
-    options = Options(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
+    options = CrawlOptions(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
     return accepted(run_crawl(load_job(job), out, options)).dataset.frame
 
 
@@ -60,7 +61,7 @@ def accepted(crawled: "Crawled") -> "Crawled":
     return crawled
 
 
-def run_crawl(job: Job, out: Folder, options: Options) -> "Crawled":
+def run_crawl(job: Job, out: Folder, options: CrawlOptions) -> "Crawled":
     began = time.perf_counter()
     folder = None if out is None else Path(out)
     if options.offline and options.fresh:
@@ -75,11 +76,11 @@ def run_crawl(job: Job, out: Folder, options: Options) -> "Crawled":
         if folder:
             held.enter_context(claimed(folder))
             archive = held.enter_context(closing(Archive(folder / ARCHIVE)))
-        harvest = harvest_of(job, replace(options, progress=_importing_meanwhile(options.progress)), archive)
+        result = crawl_pages(job, replace(options, progress=_importing_meanwhile(options.progress)), archive)
         from scrapefit.pipeline.crawl.finish import finish
 
-        crawled = finish(job, harvest, folder, began, preview=options.is_partial)
-        if archive and not harvest.failures and not options.offline and not options.is_partial:
+        crawled = finish(job, result, folder, began, preview=options.is_partial)
+        if archive and not result.failures and not options.offline and not options.is_partial:
             archive.complete()
         return crawled
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from scrapefit.crawler.harvest import Harvest
+from scrapefit.crawler.result import CrawlResult
 from scrapefit.dataset.dataset import Dataset
 
 FORMAT_VERSION = 1
@@ -17,24 +17,24 @@ Summary = dict[str, Any]
 _KINDS = {"i": "integer", "u": "integer", "f": "number", "M": "date", "b": "boolean"}
 
 
-def summarize(harvest: Harvest, dataset: Dataset, faults: list[str], seconds: float) -> Summary:
-    failed = len(harvest.failures)
+def summarize(result: CrawlResult, dataset: Dataset, faults: list[str], seconds: float) -> Summary:
+    failed = len(result.failures)
     return {
         "version": FORMAT_VERSION,
         "ok": not faults,
-        "started": datetime.fromtimestamp(harvest.started, UTC).isoformat(timespec="seconds"),
+        "started": datetime.fromtimestamp(result.started, UTC).isoformat(timespec="seconds"),
         "seconds": round(seconds, 2),
-        "resumed": harvest.is_resumed,
+        "resumed": result.is_resumed,
         "pages": {
-            **{kind: harvest.counts[kind] for kind in ("fetched", "unchanged", "read")},
-            "skipped": len(harvest.problems) - failed,
+            **{kind: result.counts[kind] for kind in ("fetched", "unchanged", "read")},
+            "skipped": len(result.problems) - failed,
             "failed": failed,
         },
         "rows": len(dataset.frame),
         "columns": describe_columns(dataset),
         "problems": [
             {"url": problem.url, "cause": problem.cause, "failed": not problem.tolerated}
-            for problem in sorted(harvest.problems)
+            for problem in sorted(result.problems)
         ],
         "notes": dataset.notes,
         "faults": faults,

@@ -1,29 +1,17 @@
 """What a crawl brought in, and what it did not."""
 
-from array import array
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scrapefit.crawler.request import Request, Values
+from scrapefit.crawler.request import Request
+from scrapefit.extract.page_rows import PageRows, Position
 from scrapefit.page.payload import Payload
-
-NO_LINK = -1
-
-Order = tuple[int, int, int]  # its start among the branch's, its step in an open range, its place in a `next` chain
-
-
-class Visited(NamedTuple):
-    branch: int
-    order: Order
-    url: str
-    values: Values
-    packed_rows: bytes
-    rows: int
-    children: "array[int] | None"  # for each row, the branch that it follows
 
 
 class Problem(NamedTuple):
+    """A page that could not be had."""
+
     url: str
     cause: str
     level: int
@@ -33,25 +21,28 @@ class Problem(NamedTuple):
 
 
 class Sample(NamedTuple):
-    order: tuple[int, Order]
+    """A page kept whole, for a fixture or to explain a rule that finds nothing."""
+
+    branch: int
+    position: Position
     request: Request
     payload: Payload
 
 
 @dataclass
-class Level:
+class LevelResult:
     """The pages of one page block."""
 
-    pages: list[Visited] = field(default_factory=list)
+    pages: list[PageRows] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
     found_next: bool = False
 
 
 @dataclass
-class Harvest:
-    levels: list[Level]
+class CrawlResult:
+    levels: list[LevelResult]
     problems: list[Problem] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)  # pages: fetched, unchanged, archived or saved
+    counts: Counter[str] = field(default_factory=Counter)  # pages: fetched, unchanged, or read from disk
     notes: list[str] = field(default_factory=list)
     started: float = 0
     is_resumed: bool = False
@@ -59,3 +50,12 @@ class Harvest:
     @property
     def failures(self) -> list[Problem]:
         return [problem for problem in self.problems if not problem.tolerated]
+
+    @property
+    def pages_by_level(self) -> list[list[PageRows]]:
+        return [level.pages for level in self.levels]
+
+    @property
+    def lost_branches(self) -> dict[int, str]:
+        """For each followed branch that lost a page, the cause."""
+        return {problem.branch: problem.cause for problem in sorted(self.problems) if problem.level}

@@ -4,10 +4,8 @@ import heapq
 import itertools
 import math
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import dataclass
 from typing import Any
 
 from scrapefit.crawler.archive import Archive, Record
@@ -16,12 +14,14 @@ from scrapefit.crawler.cluster import Cluster
 from scrapefit.crawler.dispatch import Dispatcher
 from scrapefit.crawler.faults import Barred, Fault, backoff
 from scrapefit.crawler.frontier import Frontier, Task
-from scrapefit.crawler.harvest import Harvest
 from scrapefit.crawler.hosts import Host
+from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.pace import Pace
-from scrapefit.crawler.request import Request, file_path, origin_of
+from scrapefit.crawler.request import Request
+from scrapefit.crawler.result import CrawlResult
 from scrapefit.crawler.session import Session
 from scrapefit.crawler.starts import Starts
+from scrapefit.crawler.urls import file_path, origin_of
 from scrapefit.crawler.work import Batch, Errand, Outcome
 from scrapefit.crawler.workers import default_processes
 from scrapefit.job.job import Job
@@ -32,28 +32,13 @@ _AFTER_THE_CRAWL = frozenset({"dataset", "expect", "http", "types"})  # changing
 _NOT_ARCHIVED = "not in the archive; run the job without --offline"
 
 
-@dataclass(frozen=True)
-class Options:
-    offline: bool = False
-    fresh: bool = False
-    limit: int | None = None
-    sample: int | None = None  # fetch only so many pages of each level, and keep them in the harvest
-    workers: int | None = None
-    scheduler: Any = None
-    progress: Callable[[int, int], None] | None = None  # told the pages settled, and those known
-
-    @property
-    def is_partial(self) -> bool:
-        return bool(self.limit or self.sample)
-
-
-def harvest_of(job: Job, options: Options, archive: Archive | None = None) -> Harvest:
+def crawl_pages(job: Job, options: CrawlOptions, archive: Archive | None = None) -> CrawlResult:
     with closing(Session(job)) as session:
         return _Coordinator(session, options, archive).run()
 
 
 class _Coordinator:
-    def __init__(self, session: Session, options: Options, archive: Archive | None) -> None:
+    def __init__(self, session: Session, options: CrawlOptions, archive: Archive | None) -> None:
         self._session, self._client, self._options, self._archive = session, session.client, options, archive
         starts = Starts(session.plan, self._client.scope, self._fetch_aside)
         self._frontier = Frontier(session.plan, starts, limit=options.limit, sample=options.sample)
@@ -65,8 +50,8 @@ class _Coordinator:
         self._tie_breaker = itertools.count()
         self._had: set[str] = set()
 
-    def run(self) -> Harvest:
-        options, archive, harvest = self._options, self._archive, self._frontier.harvest
+    def run(self) -> CrawlResult:
+        options, archive, result = self._options, self._archive, self._frontier.result
         if not options.offline:
             self._session.plan.secrets.require_all()
         cluster = None if options.scheduler is None else Cluster(options.scheduler)
@@ -82,12 +67,12 @@ class _Coordinator:
                 self._had = archive.begin(
                     self._session.job.fingerprint(leaving_out=_AFTER_THE_CRAWL), fresh=options.fresh
                 )
-            harvest.started = archive.started if archive else time.time()
-            harvest.is_resumed = bool(self._had)
+            result.started = archive.started if archive else time.time()
+            result.is_resumed = bool(self._had)
             while self._step():
                 if options.progress:
                     options.progress(self._frontier.settled, self._frontier.known)
-        return harvest
+        return result
 
     def _step(self) -> bool:
         self._admit_due()
@@ -177,7 +162,7 @@ class _Coordinator:
             self._redirect(task, outcome.redirect)
         elif (fault := outcome.fault) is None:
             kind = "unchanged" if outcome.unchanged else "read" if task.is_local else "fetched"
-            self._frontier.harvest.counts[kind] += 1
+            self._frontier.result.counts[kind] += 1
             self._frontier.succeed(task, outcome)
         else:
             self._retry(task, fault)

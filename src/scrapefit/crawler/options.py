@@ -1,0 +1,20 @@
+"""How one run differs from another of the same job."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrawlOptions:
+    offline: bool = False
+    fresh: bool = False
+    limit: int | None = None
+    sample: int | None = None  # fetch only so many pages of each level, and keep them in the result
+    workers: int | None = None  # None: start processes only where they pay
+    scheduler: Any = None  # the address of a Dask scheduler, or a `distributed.Client`
+    progress: Callable[[int, int], None] | None = None  # told the pages finished, and those known
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.limit or self.sample)
