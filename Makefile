@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test integration lint bench
 
 demo: .venv/has-core
 	$(BIN)/scrapefit demo
 
 test: .venv/has-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --scrapefit tests configs fixtures
+
+integration: .venv/has-integration
+	tests/integration/install-servers
+	$(BIN)/pytest tests/integration
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
