@@ -6,20 +6,31 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+import yaml
 
 from scrapefit.author.fixtures.folder import EXPECTED
 from scrapefit.errors import Error
 from scrapefit.job.load import is_job_file
 from scrapefit.pipeline.fixtures import check_job
 
-_JOB_KEY = re.compile(rb"^(?:\xef\xbb\xbf)?(?:url|sitemap|table|rows|fields) *:", re.MULTILINE)
+_JOB_KEYS = frozenset({"url", "sitemap", "sources", "table", "rows", "fields"})
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """Other YAML files are left alone."""
-    if is_job_file(file_path) and not file_path.name.endswith(EXPECTED) and _JOB_KEY.search(file_path.read_bytes()):
+    if is_job_file(file_path) and not file_path.name.endswith(EXPECTED) and _JOB_KEYS & _top_keys(file_path):
         return JobFile.from_parent(parent, path=file_path)
     return None
+
+
+def _top_keys(path: Path) -> set[str]:
+    """A job that YAML cannot read must fail its test, so there the words that begin a line stand in."""
+    try:
+        root = yaml.compose(path.read_bytes(), yaml.SafeLoader)
+    except (yaml.YAMLError, RecursionError):
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        return set(re.findall(r"""^[{"']*(\w+)["']? *:""", text, re.MULTILINE))
+    return {str(key.value) for key, _ in root.value} if isinstance(root, yaml.MappingNode) else set()
 
 
 class JobFile(pytest.File):

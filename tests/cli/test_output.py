@@ -1,4 +1,7 @@
 import logging
+import os
+import subprocess
+import sys
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,3 +34,9 @@ def test_verbose_shows_the_log_of_that_command_alone(cli, monkeypatch):
     monkeypatch.setattr("scrapefit.job.schema.job_schema", lambda: logging.getLogger("scrapefit.job").info("chosen"))
     assert cli("-v", "schema", "-v").stderr.count("chosen") == 1
     assert "chosen" not in cli("schema").stderr
+
+
+def test_a_pipe_gets_utf_8_whatever_the_code_page():
+    command = [sys.executable, "-m", "scrapefit", "select", "<p>Łódź 서울", "p"]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp437"}, check=True)
+    assert "Łódź 서울" in done.stdout.decode()

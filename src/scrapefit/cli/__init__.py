@@ -1,6 +1,7 @@
 """The command line: arguments in, a library call, output out."""
 
 import gc
+import io
 import os
 import sys
 import warnings
@@ -82,6 +83,8 @@ for _command in _IN_THE_ORDER_OF_HELP:
 def console_script() -> None:
     """`main`, for a process that is ours alone, where collecting garbage less often saves a tenth of the time."""
     gc.set_threshold(50_000)
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its legacy code page, which loses letters
     try:
         main(prog_name="scrapefit")
     finally:
