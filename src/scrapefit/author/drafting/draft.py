@@ -33,22 +33,35 @@ class Draft:
 
     def lines(self) -> list[str]:
         lines = [f"# {printable(note)}" for note in self.notes]
-        for key, (value, comment, is_offer) in self.entries.items():
-            is_block = isinstance(value, Draft)
-            head = f"{as_yaml(key)}:" + ("" if is_block else f" {as_yaml(value)}")
-            block = [head, *(f"  {line}" for line in (value.lines() if is_block else ()))]
-            block = [f"# {line}" for line in block] if is_offer else block
-            if comment:
-                block[0] = f"{block[0]:<{_COMMENT_COLUMN}}  # {brief(comment, 100)}"
-            lines += block
+        for key, entry in self.entries.items():
+            lines += _entry_lines(key, entry)
         return lines
 
 
 def as_yaml(value: Any, *, in_flow: bool = False) -> str:
     """On one line, and in quotes wherever YAML would read it as something else."""
-    is_text = isinstance(value, str)
-    style = None if not is_text else '"' if not value.isprintable() else "'" if " #" in value else None
-    options: dict[str, Any] = {"allow_unicode": True, "width": math.inf, "sort_keys": False, "default_style": style}
-    if is_text and not in_flow:
-        return yaml.safe_dump([value], default_flow_style=False, **options).removeprefix("- ").rstrip("\n")
+    options: dict[str, Any] = {"allow_unicode": True, "width": math.inf, "sort_keys": False}
+    if isinstance(value, str):
+        options["default_style"] = _quote_mark(value)
+        if not in_flow:
+            return yaml.safe_dump([value], default_flow_style=False, **options).removeprefix("- ").rstrip("\n")
     return yaml.safe_dump([value], default_flow_style=True, **options).rstrip("\n")[1:-1]
+
+
+def _quote_mark(text: str) -> str | None:
+    """None leaves the choice to YAML."""
+    if not text.isprintable():
+        return '"'
+    return "'" if " #" in text else None
+
+
+def _entry_lines(key: str, entry: Entry) -> list[str]:
+    if isinstance(entry.value, Draft):
+        lines = [f"{as_yaml(key)}:", *(f"  {line}" for line in entry.value.lines())]
+    else:
+        lines = [f"{as_yaml(key)}: {as_yaml(entry.value)}"]
+    if entry.is_offer:
+        lines = [f"# {line}" for line in lines]
+    if entry.comment:
+        lines[0] = f"{lines[0]:<{_COMMENT_COLUMN}}  # {brief(entry.comment, 100)}"
+    return lines

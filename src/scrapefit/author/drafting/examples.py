@@ -7,8 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from scrapefit.page.text import tidy
-
-_FIGURE = re.compile(r"[^\d.,]{0,4}([.,]?\d[\d.,']*)\D{0,6}")
+from scrapefit.values.in_text import is_figure, possible_values
 
 
 class Fit(IntEnum):
@@ -22,7 +21,7 @@ class Example:
     def __init__(self, name: str, value: object) -> None:
         self.name, self.value = name, tidy(str(value))
         self._folded = _folded(self.value)
-        self._digits = _digits(self._folded)
+        self._amounts = _amounts(self.value)
 
     @property
     def is_date(self) -> bool:
@@ -32,7 +31,7 @@ class Example:
         if text == self.value:
             return Fit.EXACT
         folded = _folded(text)
-        if folded == self._folded or (self._digits and self._digits & _digits(folded)):
+        if folded == self._folded or (self._amounts and self._amounts & _amounts(text)):
             return Fit.ALIKE
         return Fit.WITHIN if self._folded in folded and self._as_a_part.search(text) else Fit.NONE
 
@@ -51,14 +50,6 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace(" ", "")
 
 
-def _digits(text: str) -> set[str]:
-    """The number, read with a decimal point and with a decimal comma."""
-    if not (found := _FIGURE.fullmatch(text)):
-        return set()
-    figure = found[1].replace("'", "")
-    readings = []
-    for grouping, mark in (",.", ".,"):
-        whole, _, decimals = figure.partition(mark)
-        if all(len(group) == 3 for group in whole.split(grouping)[1:]) and (decimals.isdigit() or not decimals):
-            readings.append(f"{whole.replace(grouping, '') or 0}.{decimals.rstrip('0')}")
-    return set(readings)
+def _amounts(text: str) -> set[float]:
+    """What a text is worth, if it is one number, with or without a currency or unit."""
+    return possible_values(text) if is_figure(text) else set()

@@ -7,13 +7,11 @@ from scrapefit.author.suggest.spots import PageSpot
 from scrapefit.page.describe.meaning import is_meaningful
 from scrapefit.page.describe.naming import is_label, label_of
 from scrapefit.page.element import Element
+from scrapefit.values.in_text import DECIMAL_MARKS, read_number
 
 _BY_ATTRIBUTE = {"href": "link", "src": "image", "data-src": "image", "data-original": "image", "datetime": "date"}
 _BY_TAG = {"time": "date", "address": "address", **{f"h{level}": "title" for level in range(1, 7)}}
-_BY_VALUE = {
-    "price": re.compile(r"[$€£¥₩]\s?\d[\d.,\s]*|\d[\d.,\s억만천]*\s?(?:[$€£]|원|円|zł|Kč|kr\.?|EUR|CHF|USD)"),
-    "date": re.compile(r"\d{4}[-./]\s?\d\d?[-./]\s?\d\d?\.?|\d\d?[./]\d\d?[./]\d{4}"),
-}
+_DATE = re.compile(r"\d{4}[-./]\s?\d\d?[-./]\s?\d\d?\.?|\d\d?[./]\d\d?[./]\d{4}")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -28,7 +26,7 @@ def field_name(spot: PageSpot) -> str:
     offers = [
         *map(_stated_name, close),
         *(_BY_TAG.get(outer.tag, "") for outer in close),
-        *(name for name, pattern in _BY_VALUE.items() if pattern.fullmatch(spot.value)),
+        _name_by_value(spot.value),
         *map(_stated_name, frame[:3]),
     ]
     return next(filter(None, map(as_name, offers)), "text")
@@ -37,6 +35,13 @@ def field_name(spot: PageSpot) -> str:
 def as_name(words: str) -> str:
     """`unitPrice` and `Unit price:` are `unit_price`."""
     return "_".join(re.findall(r"[^\W_]+", _WORD_START.sub(" ", words).lower()))
+
+
+def _name_by_value(text: str) -> str:
+    if _DATE.fullmatch(text):
+        return "date"
+    numbers = [read_number(text, mark) for mark in DECIMAL_MARKS]
+    return "price" if any(number and number.currency for number in numbers) else ""
 
 
 def _stated_name(element: Element) -> str:

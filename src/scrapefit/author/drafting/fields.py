@@ -1,5 +1,6 @@
 """The fields of repeated cards: where each value is, and a selector that finds it in every card."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +16,7 @@ from scrapefit.page.describe.naming import is_label, names
 from scrapefit.page.describe.repeats import NO_CONTENT
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
-from scrapefit.page.query.css import parse_selector
+from scrapefit.page.query.css import parse_css
 from scrapefit.page.query.engine import Node
 from scrapefit.terminal_text import brief
 
@@ -42,7 +43,7 @@ class FieldFinder:
 
     def __init__(self, page: Page, rows: Sequence[Element] | None) -> None:
         self._page, self._all_rows = page, rows
-        self._rows: list[Element | None] = list(rows[:: -(-len(rows) // _SAMPLE)]) if rows else [None]
+        self._rows: list[Element | None] = list(rows[:: math.ceil(len(rows) / _SAMPLE)]) if rows else [None]
         self._matches = cache(self._select)
         self._found: list[Found] = []
         self.fields = Draft()
@@ -62,7 +63,7 @@ class FieldFinder:
         found = self._locate(spot)
         if found is None or any(found.values == other.values for other in self._found):
             return
-        if 5 * sum(map(bool, found.values)) >= len(self._rows):
+        if len([value for value in found.values if value]) >= len(self._rows) / 5:
             self._keep(name or field_name(spot), found, spot.value)
 
     def add_all(self) -> None:
@@ -95,7 +96,7 @@ class FieldFinder:
 
     def _select(self, css: str) -> list[list[Node]]:
         nodes = [row.node for row in self._rows if row]
-        return self._page.select_each(nodes or None, parse_selector(css))
+        return self._page.select_each(nodes or None, parse_css(css))
 
     def _locate(self, spot: PageSpot) -> Found | None:
         at, node = self._rows.index(spot.row), spot.element.node
@@ -103,12 +104,13 @@ class FieldFinder:
             by_row = self._matches(css)
             if node not in by_row[at]:
                 continue
-            selector = parse_selector(css)
-            values = [[self._page.value(match, selector) for match in matches] for matches in by_row]
+            selector = parse_css(css)
+            values = [[selector.value(self._page, match) for match in matches] for matches in by_row]
             is_single = all(len(set(row)) <= 1 for row in values)
             if is_single or self._is_list(by_row):
                 cells = [row[0] if is_single and row else row or None for row in values]
-                return Found(css, spot.take, not is_single, {match for row in by_row for match in row}, cells)
+                nodes = {match for row in by_row for match in row}
+                return Found(css=css, take=spot.take, is_list=not is_single, nodes=nodes, values=cells)
         return None
 
     def _is_list(self, by_row: list[list[Node]]) -> bool:
@@ -131,7 +133,10 @@ def _content(element: Element, row: Element) -> Iterator[PageSpot]:
     if is_whole and _is_cut_short(element):
         yield PageSpot(attrs["title"], element, row, "::attr(title)")
     elif any(map(str.isalnum, element.own_text)):
-        yield PageSpot(*((element.text, element, row) if is_whole else (element.own_text, element, row, "::own-text")))
+        if is_whole:
+            yield PageSpot(element.text, element, row)
+        else:
+            yield PageSpot(element.own_text, element, row, "::own-text")
     for name in _valued_attributes(element, is_row=element == row):
         yield PageSpot(page.attribute(element.node, name) or "", element, row, f"::attr({name})")
     for child in element.children:
@@ -151,5 +156,6 @@ def _valued_attributes(element: Element, *, is_row: bool) -> list[str]:
     if element.tag == "img":
         return [name for name in _IMAGE_SOURCES if not attrs.get(name, "data:").startswith("data:")][:1]
     wanted = ["datetime", "content", *(("data-id", "data-sku") if is_row else ())]
-    is_link = not attrs.get("href", "#").startswith(("#", "javascript:"))
-    return ["href"] * is_link + [name for name in wanted if name in attrs]
+    if not attrs.get("href", "#").startswith(("#", "javascript:")):
+        wanted.insert(0, "href")
+    return [name for name in wanted if name in attrs]

@@ -74,8 +74,14 @@ class TableSubject:
     def _own_weight(self) -> float:
         rows = self.table.rows
         filled = [count for name in rows.data_names if (count := sum(map(bool, rows.columns[name])))]
-        weight = sum(sorted(filled)[-_MOST_COLUMNS:]) * (1.5 if self.has_header else 1) * (1 if filled[1:] else 0.2)
-        return weight * (0.01 if self.is_layout else 1) * _prominence(self.table.element)
+        weight: float = sum(sorted(filled)[-_MOST_COLUMNS:])
+        if self.has_header:
+            weight *= 1.5
+        if len(filled) < 2:
+            weight *= 0.2
+        if self.is_layout:
+            weight *= 0.01
+        return weight * _prominence(self.table.element)
 
     def fit(self, example: Example, column: str) -> Fit:
         """A date may be given as the dataset will hold it."""

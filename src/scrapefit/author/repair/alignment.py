@@ -13,8 +13,8 @@ from scrapefit.page.query.jsonpath import is_json_path
 MOST_ROWS = 200
 
 
-class Twin(NamedTuple):
-    """One row, then and now."""
+class RowPair(NamedTuple):
+    """One row, in the fixture and on today's page."""
 
     old_at: int
     new_at: int
@@ -29,10 +29,15 @@ class Change:
     new: Probe
 
     @cached_property
-    def twins(self) -> list[Twin]:
+    def row_pairs(self) -> list[RowPair]:
         old, new = row_spots(self.old), row_spots(self.new)
-        pairs = aligned(list(map(values_at, old)), list(map(values_at, new))) if self.old.rules.has_many_rows else None
-        return [Twin(a, b, old[a], new[b]) for a, b in ([(0, 0)] if pairs is None and old and new else pairs or ())]
+        if not old or not new:
+            return []
+        if self.old.rules.has_many_rows:
+            places = aligned(list(map(values_at, old)), list(map(values_at, new)))
+        else:
+            places = [(0, 0)]
+        return [RowPair(old_at=then, new_at=now, old_spots=old[then], new_spots=new[now]) for then, now in places]
 
     def trying(self, **rules: Any) -> "Change":
         return Change(self.page, self.old, self.new.trying(**rules))
@@ -40,9 +45,8 @@ class Change:
 
 def row_spots(probe: Probe) -> list[Sequence[Spot]]:
     rules = probe.rules
-    if is_json_path(rules.rows) or (
-        not rules.has_many_rows and any(is_json_path(f.css) for f in rules.fields.values())
-    ):
+    has_json_field = any(is_json_path(field.css) for field in rules.fields.values())
+    if is_json_path(rules.rows) or (has_json_field and not rules.has_many_rows):
         return [list(json_spots(row)) for row in probe.json_rows[:MOST_ROWS]]
     return [page_spots(row.page if row else probe.page, row) for row in probe.row_elements[:MOST_ROWS]]
 
@@ -56,7 +60,8 @@ def aligned(old: list[set[str]], new: list[set[str]]) -> list[tuple[int, int]]:
     old_owner, new_owner = _owners(old), _owners(new)
     votes: Counter[tuple[int, int]] = Counter()
     for value in sorted(old_owner.keys() & new_owner.keys()):
-        votes[old_owner[value], new_owner[value]] += 2 if sum(map(str.isalpha, value)) > 2 else 1
+        letters = [character for character in value if character.isalpha()]
+        votes[old_owner[value], new_owner[value]] += 2 if len(letters) > 2 else 1
     pairs: dict[int, int] = {}
     for (then, now), count in votes.most_common():
         if count > 1 and then not in pairs and now not in pairs.values():

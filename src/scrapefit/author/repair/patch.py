@@ -19,7 +19,9 @@ def job_diff(path: Path, repairs: Sequence[Repair]) -> str:
     for repair in repairs:
         if repair.selector and (place := _place(yaml.compose(mended, yaml.SafeLoader), repair.key)):
             node, in_flow = place
-            written = as_yaml(repair.selector, in_flow=in_flow) + "\n" * (node.style in ("|", ">"))
+            written = as_yaml(repair.selector, in_flow=in_flow)
+            if node.style in ("|", ">"):  # a block scalar takes in its line's end
+                written += "\n"
             mended = mended[: node.start_mark.index] + written + mended[node.end_mark.index :]
     name = Path(os.path.relpath(path)).as_posix()
     lines = unified_diff(text.splitlines(keepends=True), mended.splitlines(keepends=True), name, name)

@@ -29,7 +29,9 @@ def problems(changes: Sequence[Change], block: PageBlock) -> list[Problems]:
             continue
         own = [name for name in old.types if name not in block.fields]
         if not old.rows:
-            listed = {ROWS: [f"the rules find no rows in the fixture. {change.old.why_empty()}"] * bool(block.fields)}
+            listed: Problems = {ROWS: []}
+            if block.fields:
+                listed[ROWS].append(f"the rules find no rows in the fixture. {change.old.why_empty()}")
         elif not new.rows or (own and not any(map(new.filled, own))):
             is_other_table = new.rows and block.table
             listed = {ROWS: ["this is another table." if is_other_table else f"no rows. {change.new.why_empty()}"]}
@@ -73,14 +75,17 @@ def _column_problems(change: Change, name: str, old: Findings, new: Findings, al
         return [f"empty in the fixture too. {change.new.why_empty(name)}"] if is_dead else []
     is_lost = name not in alive or (then >= _NEARLY_ALL and now < then / 2)
     if is_lost and not (rule and rule.required is False and then < _NEARLY_ALL):
-        why = "" if now else change.new.why_empty(name) if rule else f"The columns are now: {brief(new.columns, 200)}."
-        return [f"filled in {now:.0%} of rows, down from {then:.0%}. {why}".strip()]
+        problem = f"filled in {now:.0%} of rows, down from {then:.0%}."
+        if now:
+            return [problem]
+        why = change.new.why_empty(name) if rule else f"The columns are now: {brief(new.columns, 200)}."
+        return [f"{problem} {why}"]
     was, kind = old.types[name].partition(",")[0], new.types.get(name, "").partition(",")[0]
     if now and was != kind:
         return [f"was {was}, and is now {kind}: {brief([row[name] for row in new.rows[:3]])}"]
-    return (
-        ["it now reads a value that stood elsewhere in the row."] if rule and _has_moved(change, name, old, new) else []
-    )
+    if rule and _has_moved(change, name, old, new):
+        return ["it now reads a value that stood elsewhere in the row."]
+    return []
 
 
 def _has_moved(change: Change, name: str, old: Findings, new: Findings) -> bool:
@@ -88,7 +93,8 @@ def _has_moved(change: Change, name: str, old: Findings, new: Findings) -> bool:
     if [row[name] for row in old.rows] == [row[name] for row in new.rows]:
         return False
     moved = 0
-    for twin in change.twins:
-        known, got = old.rows[twin.old_at][name], new.rows[twin.new_at][name]
-        moved += got != known and str(got) in values_at(twin.old_spots)
-    return 2 * moved > len(change.twins)
+    for pair in change.row_pairs:
+        known, got = old.rows[pair.old_at][name], new.rows[pair.new_at][name]
+        if got != known and str(got) in values_at(pair.old_spots):
+            moved += 1
+    return moved > len(change.row_pairs) / 2

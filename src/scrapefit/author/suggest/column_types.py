@@ -13,6 +13,8 @@ def column_types(rows: Rows, rules: Rules) -> dict[str, ColumnType]:
     try:
         types = Dataset.from_rows(rows, declared, rules.locale).schema.types
     except DataError:
-        alone = [Rows({name: column}, rows.count, lang=rows.lang) for name, column in rows.columns.items()]
-        types = {name: kind for one in alone if len(alone) > 1 for name, kind in column_types(one, rules).items()}
+        types = {}
+        if len(rows.columns) > 1:
+            for name, column in rows.columns.items():
+                types |= column_types(Rows({name: column}, rows.count, lang=rows.lang), rules)
     return {name: types.get(name, ColumnType()) for name in rows.data_names}

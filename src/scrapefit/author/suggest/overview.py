@@ -54,10 +54,10 @@ def _summary(table: Table, page: Page, rules: Rules) -> TableSummary:
     types = column_types(rows, rules)
     columns = [rows.values(name)[:PREVIEW_ROWS] for name in rows.data_names]
     return TableSummary(
-        table_selector(table, page),
-        None if in_comment else table.element.line,
-        rows.count,
-        {name: types[name].kind for name in rows.data_names},
-        [list(cells) for cells in zip(*columns, strict=True)],
-        in_comment,
+        selector=table_selector(table, page),
+        line=None if in_comment else table.element.line,
+        rows=rows.count,
+        columns={name: types[name].kind for name in rows.data_names},
+        preview=[list(cells) for cells in zip(*columns, strict=True)],
+        in_comment=in_comment,
     )

@@ -23,7 +23,8 @@ class PageSpot:
     take: str = ""  # the pseudo-element
 
     def selectors(self) -> Iterator[str]:
-        return (css + self.take or "::text" for css in field_selectors(self.element, self.row))
+        """The row's own text has neither a selector nor a pseudo-element, and is written `::text`."""
+        return ((css + self.take) or "::text" for css in field_selectors(self.element, self.row))
 
     def overlaps(self, other: "Spot") -> bool:
         """The two are one piece of text, such as a heading and the link that fills it."""
@@ -69,7 +70,9 @@ def page_spots(page: Page, row: Element | None) -> list[PageSpot]:
         if element.tag in _UNREAD:
             continue
         text, own = element.text, element.own_text
-        spots += [PageSpot(text, element, row), PageSpot("" if own == text else own, element, row, "::own-text")]
+        spots.append(PageSpot(text, element, row))
+        if own != text:
+            spots.append(PageSpot(own, element, row, "::own-text"))
         for name in element.attrs:
             if name not in _NO_VALUES and _PLAIN_ATTRIBUTE.fullmatch(name):
                 spots.append(PageSpot(page.attribute(element.node, name) or "", element, row, f"::attr({name})"))
@@ -81,9 +84,10 @@ def json_spots(value: Any, path: str = "$") -> Iterator[JsonSpot]:
         for key, inner in value.items():
             yield from json_spots(inner, json_step(path, key))
     elif value not in (None, "", []):
-        yield JsonSpot(str(value), path, isinstance(value, list))
-        for at, inner in enumerate(value[:5] if isinstance(value, list) else ()):
-            yield from json_spots(inner, f"{path}[{at}]")
+        yield JsonSpot(str(value), path, is_list=isinstance(value, list))
+        if isinstance(value, list):
+            for at, inner in enumerate(value[:5]):
+                yield from json_spots(inner, f"{path}[{at}]")
 
 
 def json_step(path: str, key: str) -> str:

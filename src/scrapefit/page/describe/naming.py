@@ -76,14 +76,18 @@ def field_selectors(element: Element, row: Element | None) -> Iterator[str]:
     yield from named
     if label := label_of(element):
         yield f"{_containing(label)} + {_tag(element)}"
-    yield from (f"{_tag(element)}:has(> {_containing(child)})" for child in element.children[:1] if is_label(child))
+    if element.children and is_label(element.children[0]):
+        yield f"{_tag(element)}:has(> {_containing(element.children[0])})"
     yield from (narrow for css in named[:2] for narrow in _narrowed(css, [element]))
-    yield from (f"{parent.tag} > {_tag(element)}" for parent in between[:1] if parent.tag in _HEADINGS)
-    yield from [element.tag] * (element.tag in _HEADINGS)
+    parent = between[0] if between else None
+    if parent and parent.tag in _HEADINGS:
+        yield f"{parent.tag} > {_tag(element)}"
+    if element.tag in _HEADINGS:
+        yield element.tag
     yield from (f"{name} {inner}" for name in outer for inner in [*named[:1], _tag(element)])
     yield _tag(element)
-    yield from (f"{_tag(parent)} > {_tag(element)}" for parent in between[:1])
-    for parent in between[:1]:
+    if parent:
+        yield f"{_tag(parent)} > {_tag(element)}"
         yield from (f"{name} > {_placed(element)}" for name in names(parent)[:2] if name in outer)
     yield from (name for name in weak_names(element) if row is None or "#" not in name)
     yield "> " + " > ".join(map(_placed, [*between[::-1], element])) if row else element.path
@@ -94,7 +98,8 @@ def names(element: Element) -> list[str]:
     tag, attrs = _tag(element), element.attrs
     ids = [f"{tag}#{serialize_identifier(attrs['id'])}"] if is_meaningful(attrs.get("id", "")) else []
     marked = [_having(tag, name, attrs[name]) for name in _NAMING if 0 < len(attrs.get(name, "")) < _LONGEST_VALUE]
-    marked += [_having(tag, "type", attrs["type"])] if tag == "script" and "json" in attrs.get("type", "") else []
+    if tag == "script" and "json" in attrs.get("type", ""):
+        marked.append(_having(tag, "type", attrs["type"]))
     return [*ids, *marked, *(f"{tag}.{serialize_identifier(name)}" for name in element.classes if is_meaningful(name))]
 
 
@@ -141,7 +146,8 @@ def _containing(label: Element) -> str:
 def _placed(element: Element) -> str:
     position = element.path.rpartition(" ")[2].partition(":nth-of-type")[2]
     if element.attrs.get("id"):  # its path stops at the id
-        position = f"({1 + sum(sibling.tag == element.tag for sibling in element.earlier_siblings)})"
+        earlier = [sibling for sibling in element.earlier_siblings if sibling.tag == element.tag]
+        position = f"({len(earlier) + 1})"
     return _tag(element) + (f":nth-of-type{position}" if position else "")
 
 

@@ -28,10 +28,10 @@ def outlined(page: Page, nodes: Sequence[Node], caption: str) -> str:
     """The page's own styles and pictures still load; its scripts, frames and event handlers are gone."""
     copy = Page(Payload.from_text(page.source)).root
     order = {node: number for number, node in enumerate(nodes, 1)}
-    for original, twin in zip(page.root.select("*"), copy.select("*"), strict=True):
+    for original, copied in zip(page.root.select("*"), copy.select("*"), strict=True):
         if original in order:
-            twin.attrs[_MARK] = ""
-            twin.attrs["title"] = f"match {order[original]}"
+            copied.attrs[_MARK] = ""
+            copied.attrs["title"] = f"match {order[original]}"
     _disarm(copy)
     for head in copy.select("head"):
         head.insert_adjacent_html("afterbegin", _HEAD.format(base=html.escape(page.base_url)))

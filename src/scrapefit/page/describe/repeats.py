@@ -40,10 +40,11 @@ class Kind:
         while pending:
             kind, owners = pending.pop()
             filled = {owner for node, owner in owners.items() if node.tag == "img" or own_text(node)}
-            pieces += 2 * len(filled) > len(sample)
+            if len(filled) > len(sample) / 2:
+                pieces += 1
             for inner in kind.inner:
                 below = {node: owners[node.parent] for node in inner.nodes[: 20 * _SAMPLE] if node.parent in owners}
-                if 2 * len(set(below.values())) > len(sample):
+                if len(set(below.values())) > len(sample) / 2:
                     pending.append((inner, below))
         return pieces
 
@@ -58,8 +59,11 @@ def repeated_kinds(page: Page) -> list[Kind]:
                 if isinstance(child, turbohtml.Element) and (page.is_xml or child.tag not in NO_CONTENT):
                     by_tag[child.tag].append(child)
         for tag, nodes in by_tag.items():
-            for alike in _by_class(nodes) if tag != "tr" or len(nodes) < _PLAINLY_A_TABLE else ():
-                kind.inner.append(Kind(page, alike, len({node.parent for node in alike}) < len(alike)))
+            if tag == "tr" and len(nodes) >= _PLAINLY_A_TABLE:
+                continue
+            for alike in _by_class(nodes):
+                parents = {node.parent for node in alike}
+                kind.inner.append(Kind(page, alike, repeats=len(parents) < len(alike)))
         kinds += kind.inner
     return [kind for kind in kinds if kind.repeats]
 
@@ -69,7 +73,7 @@ def _by_class(nodes: list[Node]) -> Iterator[list[Node]]:
     classes = [[name for name in (node.attr("class") or "").split() if not is_state(name)] for node in nodes]
     counts = Counter(name for names in classes for name in names)
     most_alike = max((count for name, count in counts.items() if is_meaningful(name)), default=0)
-    if nodes[0].tag in _ITEMS and 2 * most_alike < len(nodes):
+    if nodes[0].tag in _ITEMS and most_alike < len(nodes) / 2:
         yield nodes
         return
     groups: dict[str, list[Node]] = defaultdict(list)

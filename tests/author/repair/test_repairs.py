@@ -187,3 +187,11 @@ ITEMS = '{"%s": [{"name": "Lamp", "%s": 5.5}, {"name": "Desk", "%s": 80}]}'
 )
 def test_other_rules_are_repaired(live, rules, before, after, wanted):
     assert wanted in live(rules, before, after).stdout
+
+
+def test_rules_written_in_xpath_are_repaired(live):
+    rows = goods(random.Random(1), 6)
+    rules = "rows: //div[@class='card']\nfields:\n  name: ./p[@class='name']\n  price: ./p[@class='price']/text()\n"
+    after = page(Design("cards", names={"card": "flat", "price": "cost"}), rows)
+    shown = live(rules, page(Design("cards"), rows), after).stdout
+    assert "+rows: div.flat:not(.ad)" in shown and "+  price: .cost" in shown
