@@ -1,84 +1,12 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import clone, is_regressor
-from sklearn.datasets import make_friedman1
 
 import scrapefit
-from scrapefit.model import folds
 
 
 def r2(result):
     return result.metrics["scores"]["test"]["r2"]
-
-
-def test_auto_beats_each_simple_model_and_shows_its_members():
-    features, y = make_friedman1(300, noise=1, random_state=0)
-    frame = pd.DataFrame(features).assign(y=y)
-    result = scrapefit.train(frame, "y")
-    assert r2(result) > 0.05 + max(r2(scrapefit.train(frame, "y", algorithm=name)) for name in ("linear", "knn", "svm"))
-    board = result.metrics["leaderboard"]
-    assert {"auto", "linear", "boosting"} < {entry["name"] for entry in board} and board[-1]["name"] == "baseline"
-    assert sum(entry["weight"] or 0 for entry in board) == pytest.approx(1)
-    assert result.metrics["findings"] == []
-
-
-def test_auto_learns_from_text_dates_and_gaps(random):
-    count = 240
-    luxury, when = (
-        random.random(count) < 0.5,
-        pd.Timestamp(2022, 1, 1) + pd.to_timedelta(random.integers(0, 700, count), "D"),
-    )
-    gap = random.random(count) < 0.3
-    frame = pd.DataFrame(
-        {
-            "title": [f"{'고급 아파트' if flag else '낡은 빌라'} {random.integers(9999)}호" for flag in luxury],
-            "when": when.strftime("%Y-%m-%d"),
-            "floor": np.where(gap, np.nan, random.normal(size=count)),
-            "y": 2.0 * luxury + 2 * (when.day_of_week > 4) + 2 * gap + random.normal(0, 0.3, count),
-        }
-    )
-    assert r2(scrapefit.train(frame, "y")) > 0.85
-
-
-def test_auto_is_repeatable_from_ten_rows_in_threads_and_as_a_plain_estimator(flats):
-    rows = flats.head(10)
-    with ThreadPoolExecutor(2) as threads:
-        first, second = threads.map(lambda _: scrapefit.train(rows, "price"), range(2))
-    assert first.metrics == second.metrics
-    assert is_regressor(first.pipeline)
-    assert clone(first.pipeline).fit(rows.drop(columns="price"), rows["price"]).predict(flats).shape == (240,)
-
-
-def test_many_rows_are_validated_on_one_fold(flats, monkeypatch):
-    monkeypatch.setattr(folds, "ONE_FOLD_ABOVE", 100)
-    result = scrapefit.train(flats, "price")
-    assert len(result.model.margins.ratios) == 17 and r2(result) > 0.5
-
-
-@pytest.mark.parametrize("algorithm", ["linear", "sgd", "knn", "tree", "forest", "boosting", "svm"])
-def test_each_named_algorithm_learns_and_survives_saving(flats, algorithm, tmp_path):
-    params = {"forest": {"n_estimators": 8}, "boosting": {"max_iter": 15}, "sgd": {}}.get(algorithm, {})
-    keys = {"algorithm": algorithm, "params": params, "epochs": 10 if algorithm == "sgd" else None}
-    classes = flats.assign(price=flats["price"] > flats["price"].median())
-    for frame in (flats, classes):
-        result = scrapefit.train(frame, "price", **keys)
-        name = result.metrics["headline"]["score"]
-        assert result.metrics["scores"]["test"][name] > result.metrics["scores"]["baseline"][name] + 0.1
-        result.save(tmp_path)
-        pd.testing.assert_series_equal(scrapefit.load(tmp_path).predict(frame), result.predict(frame))
-
-
-def test_any_scikit_learn_estimator_by_name(flats, sales):
-    lasso = scrapefit.train(flats, "price", algorithm="Lasso", params={"alpha": 1e9})
-    assert set(lasso.metrics["coefficients"].values()) == {0}
-    assert scrapefit.train(sales, "sold", algorithm="MultinomialNB").predict_proba(sales).shape == (240, 2)
-    plain = scrapefit.train(sales, "sold", algorithm="RidgeClassifier")
-    assert plain.metrics["scores"]["test"]["log_loss"] is None
-    with pytest.raises(scrapefit.ModelError, match="no probabilities"):
-        plain.predict_proba(sales)
 
 
 @pytest.mark.parametrize("labels", [(0, 1), (False, True), ("1", "2"), (0.5, 1.5), ("네", "NA"), (1, "many")])
@@ -169,3 +97,10 @@ def test_unusual_columns_are_taken_and_the_frame_is_untouched(flats, random, tmp
 def test_what_cannot_be_trained_gets_a_clear_message(flats, change, keys, message):
     with pytest.raises(scrapefit.Error, match=message):
         scrapefit.train(flats.assign(**change), **{"target": "price", **keys})
+
+
+def test_each_decision_is_logged(flats, caplog):
+    with caplog.at_level("INFO", "scrapefit"):
+        scrapefit.train(flats.assign(cents=flats["price"] * 100).head(60), "price")
+    for decision in ("task is regression", "at random: 42 to train on", "features are", "weights", "(leak): 'cents'"):
+        assert decision in caplog.text

@@ -8,10 +8,10 @@ import pandas as pd
 
 from scrapefit.errors import DataError, ModelError
 from scrapefit.extract.rows import free_name
-from scrapefit.model.columns import simplified
+from scrapefit.model.column_kinds import simplified
+from scrapefit.model.evaluation.scores import Predictions
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
-from scrapefit.model.scores import Predictions
 from scrapefit.phrases import did_you_mean
 
 LEVEL = 0.9

@@ -16,5 +16,9 @@ def finding(kind: str, message: str, *columns: str) -> Finding:
 
 def quoted(names: Sequence[object], most: int = 6) -> str:
     """'a', 'b' and 'c'."""
-    words = [f"'{name}'" for name in names[:most]] + ([f"{len(names) - most} more"] if len(names) > most else [])
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    words = [f"'{name}'" for name in names[:most]]
+    if len(names) > most:
+        words.append(f"{len(names) - most} more")
+    if len(words) == 1:
+        return words[0]
+    return f"{', '.join(words[:-1])} and {words[-1]}"

@@ -13,11 +13,11 @@ from scrapefit.dataset.dataset import Dataset
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings
 from scrapefit.model.arrays import Array
-from scrapefit.model.auto.member import class_shares
-from scrapefit.model.columns import simplified
-from scrapefit.model.scores import Predictions
+from scrapefit.model.column_kinds import simplified
+from scrapefit.model.estimators.auto.member import class_shares
+from scrapefit.model.evaluation.intervals import Margins
+from scrapefit.model.evaluation.scores import Predictions
 from scrapefit.model.target import Target
-from scrapefit.model.uncertainty import Margins
 
 BATCH = 50_000
 

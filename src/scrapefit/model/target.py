@@ -10,9 +10,9 @@ from pandas.api import types
 from scrapefit.dataset.typing.infer import why_not_numbers
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings, Task
-from scrapefit.model.algorithms import task_of
 from scrapefit.model.arrays import Array
-from scrapefit.model.columns import as_floats, as_text
+from scrapefit.model.column_kinds import as_floats, as_text
+from scrapefit.model.estimators.algorithms import task_of
 from scrapefit.model.findings import quoted
 from scrapefit.phrases import did_you_mean
 
@@ -116,9 +116,11 @@ def _classes(column: pd.Series, settings: ModelSettings) -> Target:
     order = np.argsort(_keys(given))
     labels = [given[position] for position in order]
     if settings.positive is not None:
-        return Target(name, "classification", labels, _find_positive(settings.positive, labels))
-    sizes = counts[order]
-    return Target(name, "classification", labels, int(sizes[1] <= sizes[0]) if len(labels) == 2 else None)
+        return Target(name, "classification", labels, positive=_find_positive(settings.positive, labels))
+    if len(labels) != 2:
+        return Target(name, "classification", labels)
+    first, second = counts[order]
+    return Target(name, "classification", labels, positive=0 if first < second else 1)
 
 
 def _find_positive(wanted: str, labels: list[Any]) -> int:

@@ -7,7 +7,7 @@ import pandas as pd
 from scrapefit.errors import DataWarning, UsageError
 from scrapefit.job.load import is_job_file
 from scrapefit.model.answers import UnfitValues, answer_table, beside, inputs, type_rows, type_values
-from scrapefit.model.columns import as_text, kind_of
+from scrapefit.model.column_kinds import as_text, kind_of
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
 from scrapefit.phrases import did_you_mean

@@ -12,8 +12,8 @@ from scrapefit.atomic import write_text
 from scrapefit.dataset.files import write_csv
 from scrapefit.errors import ModelError, UsageError
 from scrapefit.model.answers import scored_table, type_rows
+from scrapefit.model.evaluation.scores import Predictions
 from scrapefit.model.model import Model
-from scrapefit.model.scores import Predictions
 from scrapefit.report.sentences import verdict
 
 
@@ -62,7 +62,7 @@ class Result:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the model, `metrics.json`, `predictions.csv` and `report.html`. Other files are left alone."""
-        from scrapefit.model.store import save_model
+        from scrapefit.model.store.folder import save_model
         from scrapefit.report.page import Report
 
         folder, report, predictions = Path(folder), Report(self.model).html(), scored_table(self.model)
@@ -91,6 +91,6 @@ class Result:
 
 def load(folder: str | PathLike[str]) -> Result:
     """The result that was saved in a folder. Nothing in the folder is run as code."""
-    from scrapefit.model.store import load_model
+    from scrapefit.model.store.folder import load_model
 
     return Result(load_model(Path(folder)))

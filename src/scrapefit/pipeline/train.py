@@ -15,8 +15,8 @@ from scrapefit.job.load import is_job_file, load_job
 from scrapefit.job.model import ModelSettings
 from scrapefit.job.validate import validated
 from scrapefit.model.findings import quoted
-from scrapefit.model.fitting import fit_model
 from scrapefit.model.target import task_for
+from scrapefit.model.training import fit_model
 from scrapefit.pipeline.folder import default_folder
 from scrapefit.pipeline.inputs.data import read_data
 from scrapefit.pipeline.result import Result
@@ -31,7 +31,9 @@ def train(data: pd.DataFrame | str | PathLike[str], target: str | None = None, *
         warnings.warn(note, DataWarning, stacklevel=2)
     if test is None:
         return fit(dataset, settings)
-    return Result(fit_model(_with_test_rows(dataset, test.rename(columns=str), settings), settings, len(test)))
+    return Result(
+        fit_model(_with_test_rows(dataset, test.rename(columns=str), settings), settings, given_test=len(test))
+    )
 
 
 def fit(dataset: Dataset, settings: ModelSettings) -> Result:

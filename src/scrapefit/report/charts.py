@@ -8,7 +8,7 @@ from scipy.stats import linregress
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.columns import as_floats
+from scrapefit.model.column_kinds import as_floats
 from scrapefit.model.model import Model
 from scrapefit.model.target import Target
 from scrapefit.report.plot import MOST_DOTS, Plot, Series, dots
@@ -75,11 +75,10 @@ def group_map(model: Model, features: list[str]) -> Plot:
         names = {found["cluster"]: f"Cluster {found['cluster']}" for found in model.metrics["clusters"]}
     x, lanes = as_floats(rows[features[0]]), len(features) == 1
     y = groups + np.random.default_rng(0).uniform(-0.25, 0.25, len(groups)) if lanes else as_floats(rows[features[1]])
-    series = [
-        dots(x[members], y[members], colour, names[group], share=max(members.mean(), 0.05))
-        for colour, group in _commonest(groups).items()
-        for members in [groups == group]
-    ]
+    series = []
+    for colour, group in _commonest(groups).items():
+        members = groups == group
+        series.append(dots(x[members], y[members], colour, names[group], share=max(members.mean(), 0.05)))
     subject = model.target.name if model.target else "Clusters"
     note = "The numbers that the model leans on most."
     return Plot(

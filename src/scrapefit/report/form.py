@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scrapefit.model.answers import UnfitValues, answer_records, inputs, type_values
-from scrapefit.model.columns import as_floats, as_text, kind_of
+from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.model.model import Model
 from scrapefit.report import charts
 from scrapefit.report.page import Report

@@ -5,8 +5,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from scrapefit.model.columns import kind_of
-from scrapefit.model.importance import importances
+from scrapefit.model.column_kinds import kind_of
+from scrapefit.model.evaluation.importance import importances
 from scrapefit.model.model import Model
 from scrapefit.report import charts, sentences
 from scrapefit.report.plot import Plot

@@ -78,7 +78,10 @@ def dots(x: Array, y: Array, colour: int = 0, name: str = "", share: float = 1) 
 def _range(arrays: list[Array]) -> tuple[float, float]:
     values = np.concatenate(arrays)
     low, high = (float(values.min()), float(values.max())) if values.size else (0, 1)
-    margin = max((high - low) * 0.04, abs(high) * 1e-9) if high > low else abs(high) * 0.1 or 1
+    if high == low:
+        margin = abs(high) * 0.1 or 1
+        return low - margin, high + margin
+    margin = max((high - low) * 0.04, abs(high) * 1e-9)
     return low - margin, high + margin
 
 

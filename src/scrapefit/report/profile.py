@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from scrapefit.model.columns import as_floats, as_text, kind_of
+from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.model.model import Model
 from scrapefit.model.target import Target
 from scrapefit.report.sentences import NONE, cell
@@ -28,7 +28,7 @@ class ColumnProfile:
 
 def column_profiles(model: Model) -> list[ColumnProfile]:
     roles = dict.fromkeys(model.features, "feature") | {model.metrics["target"]: "target"}
-    columns = [(name, column) for name, column in model.frame.items() if name in roles or name[:1] != "_"]
+    columns = [(name, column) for name, column in model.frame.items() if name in roles or not name.startswith("_")]
     return [profile_column(column, roles.get(name, "left out")) for name, column in columns]
 
 
@@ -75,9 +75,12 @@ def misses_table(model: Model, target: Target, leading: list[str]) -> Table:
         badness = (truth != predicted.values).astype(float)
     else:
         columns["Chance given to actual"] = predicted.shares[np.arange(len(truth)), truth].round(3)
-        badness = (truth != predicted.values) - columns["Chance given to actual"]
+        # Every mistake comes before every right answer.
+        badness = np.where(truth != predicted.values, 1, 0) - columns["Chance given to actual"]
     worst = np.argsort(-badness, kind="stable")[:MOST_ROWS]
-    naming = [name for name, column in rows.head(500).items() if name[:1] != "_" and kind_of(column) == "text"][:1]
+    naming = [
+        name for name, column in rows.head(500).items() if not name.startswith("_") and kind_of(column) == "text"
+    ][:1]
     context = [name for name in dict.fromkeys([*naming, *leading]) if name != target.name]
     values = [values[worst].tolist() for values in columns.values()] + [
         rows[name].iloc[worst].tolist() for name in context

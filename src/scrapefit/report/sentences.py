@@ -73,21 +73,16 @@ def score_text(key: str, value: float | None) -> str:
 
 def verdict(metrics: dict[str, Any]) -> str:
     """How good the model is, against the baseline, in one sentence."""
-    scores, rows, target = metrics["scores"], metrics["rows"], metrics["target"]
     if metrics["task"] == "clustering":
-        silhouette = metrics["headline"]["value"]
-        manner = "that stand well apart" if (silhouette or 0) >= 0.5 else "that overlap somewhat"
-        manner = "that barely stand apart" if (silhouette or 0) < 0.25 else manner
-        measure = f", with a silhouette of {silhouette:.2f} where 0 is no structure" if silhouette is not None else ""
-        return f"The {sum(rows.values()):,} rows fall into {len(metrics['clusters'])} clusters {manner}{measure}."
+        return _clusters_verdict(metrics)
+    scores, rows, target = metrics["scores"], metrics["rows"], metrics["target"]
     part = metrics["headline"]["rows"]
     own, base = scores[part], scores["baseline"]
     where = (
         f"On {rows['test']:,} rows it had never seen" if rows["test"] else f"On its own {rows['train']:,} training rows"
     )
     if metrics["task"] == "regression":
-        gain = 1 - own["mae"] / base["mae"] if base["mae"] else 0
-        against = f"{min(gain, 0.99) if own['mae'] else 1:.0%} less than" if gain >= 0.005 else "no better than"
+        against = _compared(own["mae"], base["mae"])
         return (
             f"{where}, the model misses {target} by {brief(own['mae'], 3)} on average, "
             f"{against} always guessing the mean ({brief(base['mae'], 3)})."
@@ -97,6 +92,28 @@ def verdict(metrics: dict[str, Any]) -> str:
         f"{where}, the model gets {target} right {own['accuracy']:.1%} of the time, "
         f"{against} {base['accuracy']:.1%} from always guessing the commonest class."
     )
+
+
+def _compared(miss: float, baseline_miss: float) -> str:
+    gain = 1 - miss / baseline_miss if baseline_miss else 0
+    if gain < 0.005:
+        return "no better than"
+    if miss:  # Only a model that never misses may say 100%.
+        gain = min(gain, 0.99)
+    return f"{gain:.0%} less than"
+
+
+def _clusters_verdict(metrics: dict[str, Any]) -> str:
+    silhouette = metrics["headline"]["value"]
+    if silhouette is None or silhouette < 0.25:
+        manner = "barely stand apart"
+    elif silhouette < 0.5:
+        manner = "overlap somewhat"
+    else:
+        manner = "stand well apart"
+    measure = "" if silhouette is None else f", with a silhouette of {silhouette:.2f} where 0 is no structure"
+    rows = sum(metrics["rows"].values())
+    return f"The {rows:,} rows fall into {len(metrics['clusters'])} clusters that {manner}{measure}."
 
 
 def headline(metrics: dict[str, Any]) -> str:
@@ -115,17 +132,18 @@ def headline(metrics: dict[str, Any]) -> str:
 
 
 def setup(metrics: dict[str, Any]) -> str:
-    rows, count = metrics["rows"], len(metrics["features"])
-    task = metrics["task"].capitalize() + (f" of {metrics['target']}" if metrics["target"] else "")
-    parts = [task, f"algorithm {metrics['algorithm']}", counted(count, "feature")]
-    return " · ".join(
-        [*parts, f"{rows['train']:,} training and {rows['test'] or 'no':{',' if rows['test'] else ''}} test rows"]
+    task, rows = metrics["task"].capitalize(), metrics["rows"]
+    if metrics["target"]:
+        task += f" of {metrics['target']}"
+    test_rows = f"{rows['test']:,}" if rows["test"] else "no"
+    features = counted(len(metrics["features"]), "feature")
+    return (
+        f"{task} · algorithm {metrics['algorithm']} · {features} · {rows['train']:,} training and {test_rows} test rows"
     )
 
 
 def equation(left: str, weights: dict[str, float], intercept: float) -> str:
-    terms = [(weight, f"{number(abs(weight), 5)} × {name}") for name, weight in weights.items()]
-    text = " ".join(
-        f"{'-' if weight < 0 else '+'} {term}" for weight, term in [*terms, (intercept, number(abs(intercept), 5))]
-    )
-    return f"{left} = {text.removeprefix('+ ') if text[0] == '+' else '-' + text[2:]}"
+    terms = [f"{number(weight, 5)} × {name}" for name, weight in weights.items()]
+    first, *rest = [*terms, number(intercept, 5)]
+    signed = [f"- {term[1:]}" if term.startswith("-") else f"+ {term}" for term in rest]
+    return " ".join([left, "=", first, *signed])

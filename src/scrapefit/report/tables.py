@@ -24,7 +24,8 @@ class Table:
 
 def scores_table(metrics: Metrics) -> Table:
     scores = metrics["scores"]
-    parts = [part for part in (PARTS if "test" in scores else ("train", "baseline", "validation")) if part in scores]
+    order = PARTS if "test" in scores else ("train", "baseline", "validation")
+    parts = [part for part in order if part in scores]
     keys = [key for key in SCORES if key in scores["train"]]
     rows = [[SCORES[key].name, *(score_text(key, scores[part][key]) for part in parts)] for key in keys]
     if metrics["task"] == "regression":

@@ -1,0 +1,123 @@
+"""Members that are ridge regressions on the columns, or on splines of them.
+
+One Gram matrix serves every fold and penalty, which is many times cheaper than fitting each afresh.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+from scipy.optimize import minimize
+from scipy.special import softmax
+from sklearn.base import BaseEstimator
+from sklearn.preprocessing import SplineTransformer
+from sklearn.utils import gen_batches
+
+from scrapefit.model.arrays import Array
+from scrapefit.model.estimators.auto.member import Problem
+from scrapefit.model.features.views import Views
+from scrapefit.model.stored_names import stored_as
+
+BATCH = 10_000
+ALPHAS = (0.001, 0.1, 0.3, 1, 3, 10, 30, 100, 1000)
+MOST_CURVES = 100
+
+
+@dataclass(frozen=True)
+class Solution:
+    error: float
+    alpha: float
+    weights: Array
+    out_of_fold: Array
+
+
+def solve(basis: Array, penalty: Array, alphas: Any, outputs: Array, held_out: list[Array]) -> Solution:
+    """The ridge regression whose strength, of `alphas`, predicts the held-out rows best."""
+    gram, moment = basis.T @ basis, basis.T @ outputs
+    parts = [basis[held] for held in held_out]
+    folds = [(gram - x.T @ x, moment - x.T @ outputs[held], x) for x, held in zip(parts, held_out, strict=True)]
+    jitter = 1e-12 * np.trace(gram)
+
+    def weights(gram: Array, moment: Array, alpha: float) -> Array:
+        system = gram + alpha * penalty
+        system[np.diag_indices_from(system)] += jitter + 1e-6 * alpha
+        return cho_solve(cho_factor(system.T, overwrite_a=True, check_finite=False), moment, check_finite=False)
+
+    truth = outputs[np.concatenate(held_out)]
+    tried = [np.vstack([x @ weights(gram, moment, alpha) for gram, moment, x in folds]) for alpha in alphas]
+    errors = [((predicted - truth) ** 2).mean() for predicted in tried]
+    best = int(np.argmin(errors))
+    return Solution(errors[best], alphas[best], weights(gram, moment, alphas[best]), tried[best])
+
+
+@stored_as("ridge")
+class Ridge(BaseEstimator):
+    """A linear model of the design matrix. For classes, it fits their flags and learns to turn them into shares."""
+
+    def fit_predict(self, problem: Problem) -> Array:
+        self.mean_ = problem.outputs.mean(axis=0)
+        scores = self._fit(problem, problem.outputs - self.mean_)
+        self.link_ = _fit_link(scores, problem.outputs[problem.validated]) if problem.classes else None
+        return self._finish(scores)
+
+    def predict(self, views: Views) -> Array:
+        rows = self._rows(views)
+        return self._finish(np.vstack([self._scores(rows[batch]) for batch in gen_batches(len(rows), BATCH)]))
+
+    def _fit(self, problem: Problem, outputs: Array) -> Array:
+        """Fit the centred outputs, and return out-of-fold scores."""
+        basis = self._basis(self._rows(problem.views))
+        solution = solve(basis, np.diag([*np.ones(basis.shape[1] - 1), 0]), ALPHAS, outputs, problem.held_out)
+        self.weights_ = solution.weights
+        return solution.out_of_fold
+
+    def _rows(self, views: Views) -> Array:
+        return views.plain
+
+    def _basis(self, rows: Array) -> Array:
+        return np.hstack([rows, np.ones((len(rows), 1))])
+
+    def _scores(self, rows: Array) -> Array:
+        return self._basis(rows) @ self.weights_
+
+    def _finish(self, scores: Array) -> Array:
+        if self.link_ is None:
+            return scores + self.mean_
+        return softmax(scores * self.link_[0] + self.link_[1:], axis=1)
+
+
+@stored_as("spline_ridge")
+class SplineRidge(Ridge):
+    """An additive model: a smooth curve for each number."""
+
+    def _fit(self, problem: Problem, outputs: Array) -> Array:
+        numbers = problem.views.smooth[:, : problem.views.numbers]
+        self.curved_ = np.flatnonzero([len(np.unique(column)) > 3 for column in numbers.T])[:MOST_CURVES]
+        self.ends_ = np.stack([numbers.min(axis=0), numbers.max(axis=0)])[:, self.curved_]
+        return super()._fit(problem, outputs)
+
+    def _rows(self, views: Views) -> Array:
+        return views.smooth
+
+    def _basis(self, rows: Array) -> Array:
+        if not self.curved_.size:
+            return super()._basis(rows)
+        straight = rows.copy()
+        straight[:, self.curved_] *= 0.5
+        curves = SplineTransformer(n_knots=5).fit(self.ends_).transform(rows[:, self.curved_])
+        return super()._basis(np.hstack([straight, curves]))
+
+
+def _fit_link(scores: Array, flags: Array) -> Array:
+    """The sharpness, then each class's offset, that turn scores into the most likely shares."""
+    start = np.array([4.0, *np.log(flags.mean(axis=0) + 1 / len(flags))])
+
+    def loss(link: Array) -> tuple[float, Array]:
+        shares = softmax(scores * link[0] + link[1:], axis=1)
+        pull, wrong = 0.02 * (link - start), shares - flags
+        value = -np.log((shares * flags).sum(axis=1) + 1e-300).sum() + pull @ (link - start) / 2
+        return value, np.array([(wrong * scores).sum(), *wrong.sum(axis=0)]) + pull
+
+    bounds = [(0, None), *((None, None) for _ in start[1:])]
+    return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x

@@ -1,0 +1,1 @@
+"""How good a model is: the split, the scores, their intervals, and what they say."""

@@ -1,0 +1,107 @@
+"""Which rows train and which test, so that the test rows are as new as new data will be."""
+
+import logging
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from scrapefit.errors import ModelError
+from scrapefit.job.model import ModelSettings
+from scrapefit.model.arrays import Array
+from scrapefit.model.column_kinds import as_floats, kind_of
+from scrapefit.model.evaluation.splitters import RandomSplitter, Splitter, TimeSplitter
+from scrapefit.model.findings import Finding, finding
+from scrapefit.model.guards.duplicates import codes_of, connected_groups
+from scrapefit.phrases import counted
+
+logger = logging.getLogger(__name__)
+
+FEWEST_GROUPS = 3
+FEWEST_PARENTS = 4
+
+
+@dataclass(frozen=True)
+class Split:
+    train: Array
+    test: Array
+    folds: Array
+    """A validation fold for each training row."""
+    groups: Array
+    """For every row, the group that it may not be parted from."""
+    findings: list[Finding]
+
+
+def split_rows(
+    frame: pd.DataFrame, records: Array, strata: Array, settings: ModelSettings, given: Array | None
+) -> Split:
+    """`strata` are class numbers, or zeros. `given` marks the rows of a test frame that the caller brought."""
+    named_groups = [codes_of(frame[settings.split_by])] if settings.split_by else []
+    inseparable = connected_groups(len(frame), [records, *named_groups])
+    parents, about_parents = _parents(frame, strata)
+    groups = connected_groups(len(frame), [inseparable, parents])
+    splitter: Splitter
+    if settings.split_time:
+        times = _times(frame[settings.split_time])
+        splitter = TimeSplitter(column=settings.split_time, times=times, groups=groups, inseparable=inseparable)
+    else:
+        splitter = RandomSplitter(groups=groups, strata=strata, seed=settings.seed)
+
+    if given is not None:
+        train, test = ~given & ~np.isin(inseparable, inseparable[given]), given
+    elif settings.test:
+        train, test = splitter.hold_out(settings.test)
+    else:
+        train, test = np.ones(len(frame), bool), np.zeros(len(frame), bool)
+    manner = f"by {settings.split_time!r}" if settings.split_time else "at random"
+    logger.info("Split the rows %s: %d to train on and %d to test on", manner, train.sum(), test.sum())
+
+    keeps_families = given is None and not (settings.split_time and settings.test)
+    findings = about_parents if keeps_families else []
+    if straddling := int((~train & ~test).sum()):
+        message = f"Left out {counted(straddling)} whose record or group is on the other side of the split."
+        findings.append(finding("duplicates", message))
+    if (count := len(np.unique(groups[train]))) < FEWEST_GROUPS:
+        what = f"group of {settings.split_by!r}" if settings.split_by else "distinct row"
+        raise ModelError(
+            f"Too few rows to train on: {counted(count, what)}, where at least {FEWEST_GROUPS} are needed. "
+            "Gather more, or lower `test`."
+        )
+    return Split(
+        train=np.flatnonzero(train),
+        test=np.flatnonzero(test),
+        folds=splitter.folds(train),
+        groups=groups,
+        findings=findings,
+    )
+
+
+def _parents(frame: pd.DataFrame, strata: Array) -> tuple[Array, list[Finding]]:
+    """Label the children of each parent, unless holding out whole parents would leave too little to learn from."""
+    unrelated = np.full(len(frame), -1)
+    parents = codes_of(frame["_parent"]) if "_parent" in frame else unrelated
+    count = parents.max() + 1
+    if count <= 1 or count == (parents >= 0).sum():
+        return unrelated, []
+    if count < FEWEST_PARENTS or pd.Series(parents).groupby(strata).nunique().max() == 1:
+        message = (
+            f"The rows come from only {count} parent pages, too few to hold some out. "
+            "The scores hold for more rows of these pages, and may not for other pages."
+        )
+        return unrelated, [finding("groups", message, "_parent")]
+    message = (
+        f"The rows are children of {count:,} parent rows, and siblings resemble each other. "
+        "Each family was kept on one side of every split, so the scores hold for new parents."
+    )
+    return parents, [finding("groups", message, "_parent")]
+
+
+def _times(column: pd.Series) -> Array:
+    """The order of the rows in time. Text such as `2019-20` will do if it starts with the year."""
+    if kind_of(column) in ("number", "date"):
+        return np.nan_to_num(as_floats(column), nan=-np.inf)
+    if not column.dropna().astype("str").str.match(r"\d{4}(?:\D+\d\d?)*\D*$").all():
+        raise ModelError(
+            f"`split_time` needs dates or numbers, but {column.name!r} is text. Set its type under `types`."
+        )
+    return column.astype("str").str.replace(r"\b(\d)\b", r"0\1", regex=True).factorize(sort=True)[0]

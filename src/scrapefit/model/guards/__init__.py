@@ -1,0 +1,1 @@
+"""What would flatter a score: leaks, identifiers and duplicate rows."""

@@ -1,0 +1,140 @@
+"""A model on disk: `model.json` describes it, `model.skops` is its pipeline and `model.parquet` its rows."""
+
+import hashlib
+import json
+import logging
+import warnings
+from contextlib import ExitStack
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+from skops.io.exceptions import UntrustedTypesFoundException
+
+from scrapefit.atomic import replacing
+from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.schema import Schema
+from scrapefit.errors import DataWarning, ModelError
+from scrapefit.job.model import ModelSettings
+from scrapefit.model.evaluation.intervals import Margins
+from scrapefit.model.model import Model
+from scrapefit.model.store.skops_file import RetiredName, dump_pipeline, load_pipeline
+from scrapefit.model.target import Target
+from scrapefit.model.training import fit_model
+from scrapefit.version import VERSION
+
+logger = logging.getLogger(__name__)
+
+# Format 1 named our estimators by their modules. Format 2 uses their stored names.
+FORMAT = 2
+MANIFEST, PIPELINE, ROWS = "model.json", "model.skops", "model.parquet"
+# A saved pipeline holds the insides of these libraries' objects, which any release of theirs may change.
+LIBRARIES = ("scikit-learn", "lightgbm")
+PART = "_scrapefit_part"
+TRAIN, TEST = 1, 2
+
+
+def save_model(model: Model, folder: Path) -> None:
+    """All three files are drafted before any is replaced."""
+    parts = np.zeros(len(model.frame), np.int8)
+    parts[model.train], parts[model.test] = TRAIN, TEST
+    only_our_types = model.settings.algorithm == "auto" and not model.settings.params
+    with ExitStack() as drafts:
+        draft = {name: drafts.enter_context(replacing(folder / name)) for name in (MANIFEST, PIPELINE, ROWS)}
+        draft[PIPELINE].write_bytes(dump_pipeline(model.pipeline, check_types=not only_our_types))
+        model.frame.assign(**{PART: parts}).to_parquet(draft[ROWS], index=False)
+        manifest = {
+            "format": FORMAT,
+            "versions": {"scrapefit": VERSION} | {name: version(name) for name in LIBRARIES},
+            "sha256": {name: _digest(draft[name]) for name in (PIPELINE, ROWS)},
+            "settings": model.settings.model_dump(exclude_defaults=True),
+            "schema": model.dataset.schema.to_dict(),
+            "notes": list(model.dataset.notes),
+            "given_test": model.given_test,
+            "target": asdict(model.target) if model.target else None,
+            "margins": asdict(model.margins) if model.margins else None,
+            "metrics": model.metrics,
+        }
+        draft[MANIFEST].write_text(json.dumps(manifest, ensure_ascii=False, default=_plain), encoding="utf-8")
+
+
+def load_model(folder: Path) -> Model:
+    if not (folder / MANIFEST).is_file():
+        raise ModelError(f"There is no model in {folder}: {MANIFEST} is not there. `scrapefit train` writes one.")
+    try:
+        return _read(folder, json.loads((folder / MANIFEST).read_text(encoding="utf-8")))
+    except UntrustedTypesFoundException as error:
+        raise ModelError(f"{folder / PIPELINE} was not loaded, since it could run code. {error}") from error
+    except (OSError, ValueError, LookupError, TypeError, BadZipFile) as error:
+        raise ModelError(f"The model in {folder} is damaged ({error}). Train it again.") from error
+
+
+def _read(folder: Path, manifest: dict[str, Any]) -> Model:
+    if manifest["format"] > FORMAT:
+        raise ModelError(
+            f"The model in {folder} has format {manifest['format']}, and this scrapefit reads up to {FORMAT}. "
+            "Upgrade scrapefit, or train the model again."
+        )
+    for name in (PIPELINE, ROWS):
+        if _digest(folder / name) != manifest["sha256"][name]:
+            raise ValueError(f"{name} is not the file that {MANIFEST} was saved with")
+    rows = pd.read_parquet(folder / ROWS)
+    parts = rows.pop(PART).to_numpy()
+    dataset = Dataset(rows, Schema.from_dict(manifest["schema"]), manifest["notes"])
+    settings = ModelSettings.model_validate(manifest["settings"])
+    pipeline = _saved_pipeline(folder, manifest)
+    if pipeline is None:
+        return fit_model(dataset, settings, given_test=manifest["given_test"])
+    return Model(
+        settings=settings,
+        dataset=dataset,
+        given_test=manifest["given_test"],
+        train=np.flatnonzero(parts == TRAIN),
+        test=np.flatnonzero(parts == TEST),
+        target=Target(**manifest["target"]) if manifest["target"] else None,
+        features=manifest["metrics"]["features"],
+        pipeline=pipeline,
+        margins=Margins(**manifest["margins"]) if manifest["margins"] else None,
+        metrics=manifest["metrics"],
+    )
+
+
+def _saved_pipeline(folder: Path, manifest: dict[str, Any]) -> Pipeline | None:
+    """The fitted pipeline, or None if it has to be fitted again."""
+    saved_with = manifest["versions"]
+    outdated = [name for name in LIBRARIES if saved_with[name] != version(name)]
+    if manifest["format"] < FORMAT:
+        outdated.insert(0, "scrapefit")
+    if not outdated:
+        dumped = (folder / PIPELINE).read_bytes()
+        if not dumped:
+            logger.info("The estimator of the model in %s cannot be saved safely, so it is fitted again", folder)
+            return None
+        try:
+            return load_pipeline(dumped)
+        except RetiredName:
+            outdated = ["scrapefit"]
+    releases = " and ".join(f"{name} {saved_with[name]}" for name in outdated)
+    message = (
+        f"The model in {folder} was saved with {releases}, so it is being fitted again on its saved rows. "
+        "Save or train it again to skip this wait."
+    )
+    warnings.warn(message, DataWarning, stacklevel=5)
+    return None
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _plain(value: Any) -> Any:
+    """A NumPy value in `params` is saved as its Python twin. Anything else would not survive to be refitted."""
+    if not hasattr(value, "tolist"):
+        raise ModelError(f"`params` holds {value!r}, which cannot be saved. Use numbers, text, lists and mappings.")
+    return value.tolist()

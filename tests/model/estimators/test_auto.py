@@ -1,0 +1,58 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone, is_regressor
+from sklearn.datasets import make_friedman1
+
+import scrapefit
+from scrapefit.model.evaluation import folds
+
+
+def r2(result):
+    return result.metrics["scores"]["test"]["r2"]
+
+
+def test_auto_beats_each_simple_model_and_shows_its_members():
+    features, y = make_friedman1(300, noise=1, random_state=0)
+    frame = pd.DataFrame(features).assign(y=y)
+    result = scrapefit.train(frame, "y")
+    assert r2(result) > 0.05 + max(r2(scrapefit.train(frame, "y", algorithm=name)) for name in ("linear", "knn", "svm"))
+    board = result.metrics["leaderboard"]
+    assert {"auto", "linear", "boosting"} < {entry["name"] for entry in board} and board[-1]["name"] == "baseline"
+    assert sum(entry["weight"] or 0 for entry in board) == pytest.approx(1)
+    assert result.metrics["findings"] == []
+
+
+def test_auto_learns_from_text_dates_and_gaps(random):
+    count = 240
+    luxury, when = (
+        random.random(count) < 0.5,
+        pd.Timestamp(2022, 1, 1) + pd.to_timedelta(random.integers(0, 700, count), "D"),
+    )
+    gap = random.random(count) < 0.3
+    frame = pd.DataFrame(
+        {
+            "title": [f"{'고급 아파트' if flag else '낡은 빌라'} {random.integers(9999)}호" for flag in luxury],
+            "when": when.strftime("%Y-%m-%d"),
+            "floor": np.where(gap, np.nan, random.normal(size=count)),
+            "y": 2.0 * luxury + 2 * (when.day_of_week > 4) + 2 * gap + random.normal(0, 0.3, count),
+        }
+    )
+    assert r2(scrapefit.train(frame, "y")) > 0.85
+
+
+def test_auto_is_repeatable_from_ten_rows_in_threads_and_as_a_plain_estimator(flats):
+    rows = flats.head(10)
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(lambda _: scrapefit.train(rows, "price"), range(2))
+    assert first.metrics == second.metrics
+    assert is_regressor(first.pipeline)
+    assert clone(first.pipeline).fit(rows.drop(columns="price"), rows["price"]).predict(flats).shape == (240,)
+
+
+def test_many_rows_are_validated_on_one_fold(flats, monkeypatch):
+    monkeypatch.setattr(folds, "ONE_FOLD_ABOVE", 100)
+    result = scrapefit.train(flats, "price")
+    assert len(result.model.margins.ratios) == 17 and r2(result) > 0.5
