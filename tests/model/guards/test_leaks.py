@@ -128,8 +128,19 @@ def test_a_rank_in_tables_sorted_by_the_target_is_left_out(flats, name, size):
     assert flagged(guarded, "leak") == [[name]]
 
 
-def test_a_title_that_quotes_the_target_is_left_out(flats):
-    result = train(flats.assign(title=[f"Bright flat, yours for ${price:,.0f}!" for price in flats["price"]]))
+QUOTED = {
+    "$1,234.50": lambda price: f"${price:,.2f}",
+    "1.234,50 €": lambda price: f"{price:,.2f} €".translate(str.maketrans(",.", ".,")),
+    "1 234,50 €": lambda price: f"{price:,.2f} €".translate(str.maketrans(",.", " ,")),
+    "CHF 1'234.50": lambda price: f"CHF {price:,.2f}".replace(",", "'"),
+    "12만 3,456원": lambda price: f"{price // 10_000:.0f}만 {price % 10_000:,.0f}원",
+}
+
+
+@pytest.mark.parametrize("written", QUOTED.values(), ids=QUOTED)
+def test_a_title_that_quotes_the_target_is_left_out(flats, random, written):
+    titles = [f"Bright flat, yours for {written(price)} today" for price in flats["price"]]
+    result = train(flats.assign(title=titles, other=random.permutation(titles).tolist()))
     assert flagged(result, "leak") == [["title"]]
 
 

@@ -11,8 +11,10 @@ from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.model.guards.duplicates import codes_of
 from scrapefit.model.guards.identifiers import RANK_WORDS, words_of
 from scrapefit.model.target import Target
+from scrapefit.values.in_text import find_numbers
 
 FEWEST_ROWS = 12
+ROWS_READ = 300
 TIME_WORDS = {"time", "t", "hour", "day", "week", "month", "quarter", "year", "age", "period", "step"}
 
 
@@ -141,20 +143,21 @@ def ranges_touch(levels: Array, values: Array) -> bool:
 
 
 def _quotes_number(texts: pd.Series, y: Array) -> bool:
-    def quoted(values: Array) -> float:
-        return float(np.mean([value in found for value, found in zip(values, numbers, strict=False)]))
+    """Whether most texts hold their own row's target, in any number format, and not just anybody's."""
+    figures = [{round(abs(number.value), 6) for number in find_numbers(text)} for text in texts.head(ROWS_READ)]
 
-    plain = (
-        texts.head(300).str.replace(r"(\d),(\d{3})", r"\1\2", regex=True).str.replace(r",(\d{3})", r"\1", regex=True)
-    )
-    numbers = [{float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)} for text in plain]
-    return quoted(np.abs(y)) - quoted(np.random.default_rng(0).permutation(np.abs(y))) > 0.5
+    def share_quoted(values: Array) -> float:
+        return float(
+            np.mean([round(value, 6) in found for value, found in zip(values.tolist(), figures, strict=False)])
+        )
+
+    return share_quoted(np.abs(y)) - share_quoted(np.random.default_rng(0).permutation(np.abs(y))) > 0.5
 
 
 def _quotes_label(texts: pd.Series, y: Array, labels: list[str]) -> bool:
     """Whether nearly every text names its own class, and hardly ever another row's."""
     patterns = [re.compile(rf"(?<![a-z0-9]){re.escape(label)}(?![a-z0-9])", re.IGNORECASE) for label in labels]
-    rows = np.random.default_rng(0).permutation(len(y))[:300]
+    rows = np.random.default_rng(0).permutation(len(y))[:ROWS_READ]
     sample = texts.iloc[rows].tolist()
     own = np.mean([bool(patterns[label].search(text)) for text, label in zip(sample, y[rows], strict=True)])
     other = np.mean([bool(patterns[label - 1].search(text)) for text, label in zip(sample, y[rows], strict=True)])
