@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from scrapefit.dataset.expressions import evaluate
-from scrapefit.dataset.typing.arrow import as_text, from_series, to_pandas
-from scrapefit.dataset.typing.convert import replay
+from scrapefit.dataset.typing.arrow import from_series, to_pandas
+from scrapefit.dataset.typing.convert import describe_strays, replay
 from scrapefit.errors import DataError, DataWarning
 from scrapefit.job.expression import columns_in
 from scrapefit.values.column_type import ColumnType
-from scrapefit.values.shapes import Mask
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 lacks some keys of a column's type, and reads as it is
 _DEFAULTS = ColumnType()._asdict()
 
 
@@ -68,22 +67,16 @@ class Schema:
     def from_dict(cls, stored: dict[str, Any]) -> "Schema":
         if stored["version"] > FORMAT_VERSION:
             raise DataError(f"This data is in format {stored['version']}, from a newer scrapefit; upgrade to read it.")
-        return cls({name: ColumnType(**kind) for name, kind in stored["types"].items()}, stored["derived"])
+        return cls({name: _column_type(kind) for name, kind in stored["types"].items()}, stored["derived"])
 
     @classmethod
     def from_json(cls, stored: str | None) -> "Schema":
         return cls.from_dict(json.loads(stored)) if stored else cls()
 
 
-def describe_strays(name: str, kind: ColumnType, raw: Any, strays: Mask) -> str:
-    examples = list(dict.fromkeys(as_text(raw.take(np.flatnonzero(strays)[:50])).to_pylist()))
-    wanted = {"integer": "a whole number", "boolean": "yes or no"}.get(kind.kind, f"a {kind.kind}")
-    wanted += f" in {kind.shown_unit}" if kind.shown_unit else ""
-    count = int(strays.sum())
-    shown = ", ".join(repr(example[:40]) for example in examples[:5]) + (", ..." if len(examples) > 5 else "")
-    if count == 1:
-        return f"In {name!r}, {shown} is not {wanted}"
-    return f"In {name!r}, {count:,} cells are not {wanted}: {shown}"
+def _column_type(stored: dict[str, Any]) -> ColumnType:
+    kind = ColumnType(**stored)
+    return kind._replace(magnitudes=tuple(stored["magnitudes"])) if kind.magnitudes else kind
 
 
 def _is_ready(series: pd.Series, kind: ColumnType) -> bool:

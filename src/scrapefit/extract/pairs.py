@@ -8,6 +8,7 @@ from scrapefit.page.element import Element
 from scrapefit.page.grid import Grid
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
+from scrapefit.values.hinted import Hinted, hint_of, joined
 
 Pairs = Iterator[tuple[str, str]]
 
@@ -41,7 +42,7 @@ def _definitions(holder: Element) -> Pairs:
         if tag == "dt":
             terms = texts
         else:
-            yield from ((term, ", ".join(filter(None, texts))) for term in terms[-1:])
+            yield from ((term, joined(texts, ", ")) for term in terms[-1:])
 
 
 def _labelled(item: Element) -> Pairs:
@@ -49,10 +50,15 @@ def _labelled(item: Element) -> Pairs:
     text = item.text
     label = next((child.text for child in item.children if child.text), "")
     if label and label != text and text.startswith(label):
-        yield label, text.removeprefix(label).lstrip(" :：")
+        yield label, _after(text, len(label))
     elif ":" in text:
-        key, _, value = text.partition(":")
-        yield key, value.strip()
+        label = text.partition(":")[0]
+        yield label, _after(text, len(label))
+
+
+def _after(text: str, label_length: int) -> str:
+    value, hint = (whole[label_length:].lstrip(" :：\n") for whole in (text, hint_of(text)))
+    return value if hint == value else Hinted(value, hint)
 
 
 def _table_pairs(grid: Grid) -> Pairs:
@@ -69,10 +75,10 @@ def _table_pairs(grid: Grid) -> Pairs:
         cells = [cell for slot, cell in dict(slots).items() if slot is not None]
         if any(heading for heading, _ in cells):
             # Korean detail pages often set two pairs in a row: th td th td.
-            runs = [" ".join(text for _, text in run).strip() for _, run in groupby(cells, lambda cell: cell[0])]
+            runs = [joined([text for _, text in run]) for _, run in groupby(cells, lambda cell: cell[0])]
             texts = runs if cells[0][0] else runs[1:]
         else:
             texts = [text for _, text in cells if text != ":"]
             if len(texts) % 2:
-                texts = [texts[0], " ".join(texts[1:]).strip()] if len(texts) > 1 else []
+                texts = [texts[0], joined(texts[1:])] if len(texts) > 1 else []
         yield from zip(texts[::2], texts[1::2], strict=False)

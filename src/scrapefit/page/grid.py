@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scrapefit.errors import PageError
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
-from scrapefit.page.text import takes_no_room, tidy_all
+from scrapefit.page.text import restore_hints, takes_no_room, tidy_all
 
 MAX_MADE_CELLS = 1_000_000  # that spans and padding may add, beyond four for each cell that is written
 _GROUPS = ("thead", "tbody", "tfoot")
@@ -83,15 +83,20 @@ class Grid:
         except ValueError:
             raise _too_large() from None
         self.width = len(lines[0]) if lines else 0
-        for at in reader.needing_a_walk(self.rows):
-            cells = _cells(self.rows[at], set())
-            lines[at][: len(cells)] = reader.cell_texts(cells)
+        walked = {at: reader.cell_texts(_cells(self.rows[at], set())) for at in reader.needing_a_walk(self.rows)}
+        for at, texts in walked.items():
+            lines[at][: len(texts)] = texts
         self.texts = tidy_all(chain.from_iterable(lines)) if self.width else []
+        for at, texts in walked.items():
+            restore_hints(self.texts, texts, at * self.width)
 
     def _lay_out(self, groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> None:
         self.width, self._slots = _laid_out(groups, spans)
         cells = [cell for group in groups for line in group for cell in line]
-        text_of = dict(zip([None, *cells], tidy_all(["", *self._page.reader.cell_texts(cells)]), strict=True))
+        raw = ["", *self._page.reader.cell_texts(cells)]
+        texts = tidy_all(raw)
+        restore_hints(texts, raw)
+        text_of = dict(zip([None, *cells], texts, strict=True))
         self.texts = [text_of[cell] for cell in self._slots]
 
     def _drop_unseen(self, table: Node, slots: Slots) -> None:

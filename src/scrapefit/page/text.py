@@ -8,6 +8,7 @@ from itertools import compress
 import turbohtml
 
 from scrapefit.page.query.engine import Node
+from scrapefit.values.hinted import Hinted
 
 _BLOCK_NAMES = """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption
 figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul"""
@@ -23,8 +24,8 @@ _NO_BOX = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
 _EMPTY_BOX = re.compile(r"(?:^|;)\s*visibility\s*:\s*(?:hidden|collapse)", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\s*(\[[^\]]*\][\s,]*)+")
 _INLINE_EDGE, _BLOCK_EDGE = "\0", " \0"
+_EDGES = dict.fromkeys(_BLOCKS, _BLOCK_EDGE) | dict.fromkeys(_SET_APART, _INLINE_EDGE)
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)\s*\0[\s\0]*(?=\d)")
-_GROUPED_BY_SPACES = re.compile(r"\D{0,4}\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D{0,9}")
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
 
@@ -35,6 +36,13 @@ def tidy(text: str) -> str:
 def tidy_all(texts: Iterable[str]) -> list[str]:
     """A parsed page holds no NUL, so one or more texts can be tidied as one string, which is much quicker."""
     return tidy("\0".join(texts)).replace(" \0", "\0").replace("\0 ", "\0").split("\0")
+
+
+def restore_hints(tidied: list[str], raw: Sequence[str], start: int = 0) -> None:
+    """Put the hinted texts of `raw`, which are tidy already, back among those from `tidy_all`."""
+    for at, text in enumerate(raw, start):
+        if type(text) is Hinted:
+            tidied[at] = text
 
 
 def own_text(node: Node) -> str:
@@ -77,11 +85,14 @@ class TextReader:
         return holders
 
     def text(self, node: Node) -> str:
-        return tidy(node.text if node.select_one("*") is None else self._raw_text(node))
+        raw = node.text if node.select_one("*") is None else self._raw_text(node)
+        return raw if isinstance(raw, Hinted) else tidy(raw)
 
     def texts(self, nodes: Sequence[Node]) -> list[str]:
         raw = [node.text if node.select_one("*") is None else self._raw_text(node) for node in nodes]
-        return tidy_all(raw) if raw else []
+        texts = tidy_all(raw) if raw else []
+        restore_hints(texts, raw)
+        return texts
 
     def _raw_text(self, node: Node) -> str:
         is_table_part = self._styled and node.tag in _TABLE_PARTS
@@ -109,7 +120,7 @@ class TextReader:
             elif isinstance(node, turbohtml.Element) and (tag := node.tag) not in _NEVER_SHOWN and node not in hidden:
                 if tag == "sup" and _is_footnote(node):
                     continue
-                if edge := _BLOCK_EDGE if tag in _BLOCKS else _INLINE_EDGE if tag in _SET_APART else "":
+                if edge := _EDGES.get(tag):
                     parts.append(edge)
                     pending.append(edge)
                 pending += node.children[::-1]
@@ -118,8 +129,8 @@ class TextReader:
 
 def _without_edges(marked: str) -> str:
     """Figures that a reader sees as two, such as a struck-out price beside the new one, must not run into one."""
-    apart = _BETWEEN_DIGITS.sub(" ", marked).replace(_INLINE_EDGE, "")
-    if _GROUPED_BY_SPACES.fullmatch(apart.strip()):
-        # "120 100" would be read as one number, as in French; an invisible non-joiner keeps it text.
-        return _BETWEEN_DIGITS.sub("\u200c ", marked).replace(_INLINE_EDGE, "")
-    return apart
+    runs = [run.replace(_INLINE_EDGE, "") for run in _BETWEEN_DIGITS.split(marked)]
+    if len(runs) == 1:
+        return runs[0]
+    runs = list(map(tidy, runs))
+    return Hinted(" ".join(runs), "\n".join(runs))  # with a space, "120 100" is one number in French

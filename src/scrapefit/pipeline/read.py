@@ -14,6 +14,7 @@ from scrapefit.extract.tables.table import find_tables
 from scrapefit.job.rules import Rules
 from scrapefit.job.validate import validated
 from scrapefit.page.query.engine import EngineName
+from scrapefit.pipeline.inputs.frames import hand_out
 from scrapefit.pipeline.inputs.pages import Source, engine_for, load_source
 
 Types = str | Mapping[str, Any] | None
@@ -97,4 +98,4 @@ def _frame(rows: Rows, rules: Rules, elsewhere: set[str] | None = None) -> pd.Da
     dataset = Dataset.from_rows(rows, types, rules.locale)
     for note in dataset.notes:
         warnings.warn(note, DataWarning, stacklevel=3)
-    return dataset.frame
+    return hand_out(dataset)

@@ -93,7 +93,12 @@ def _western(shape: str, parts: re.Match[str], decimal: str) -> Figure | None:
     # `12E345` is more likely a part number than a power of ten.
     odd_power = parts["power"] and not fraction and parts["power"][1] not in "+-"
     is_phone = parts["before"] == "+" and len(whole) > 9 and whole.isdigit()
-    is_code = (len(whole) > 1 and whole[0] == "0") or (is_long and not fraction) or bool(odd_power) or is_phone
+    is_code = (
+        (len(whole) > 1 and whole[0] == "0")
+        or (is_long and not fraction and not parts["power"])
+        or bool(odd_power)
+        or is_phone
+    )
     is_plain = parts["before"] in ("", "-") and not parts["after"] and not set(parts["body"]) - set("09" + ".")
     is_plain = is_plain and (decimal == "." or "." not in whole)
     if is_long or parts["power"]:

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scrapefit.extract.rows import Column
+from scrapefit.values.hinted import Hinted, exact_number, hint_of
 from scrapefit.values.missing import MISSING_WORDS
 
 TEXT = pa.large_string()
@@ -18,6 +20,40 @@ _TEXT_TYPES = (TEXT, pa.string(), pa.string_view(), pa.null())
 _TEXT_DTYPE = pd.StringDtype("pyarrow", na_value=np.nan)
 _NUMPY_TYPES = (pa.int64(), pa.float64(), pa.timestamp("us"))
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+
+_TEXT_AND_HINT = pa.struct({"text": TEXT, "hint": TEXT})
+
+
+class _HintedScalar(pa.ExtensionScalar):
+    def as_py(self, **options: Any) -> str | None:
+        if self.value is None:
+            return None
+        text: str = self.value["text"].as_py()
+        hint: str = self.value["hint"].as_py()
+        return text if hint == text else Hinted(text, hint)
+
+
+class _HintedType(pa.ExtensionType):
+    """A column of text in which some cells are `Hinted`. It lasts until the column is typed."""
+
+    def __init__(self) -> None:
+        super().__init__(_TEXT_AND_HINT, "scrapefit.hinted")
+
+    def __arrow_ext_serialize__(self) -> bytes:
+        return b""
+
+    @classmethod
+    def __arrow_ext_deserialize__(cls, storage_type: Any, serialized: bytes) -> "_HintedType":
+        return cls()
+
+    def __arrow_ext_scalar_class__(self) -> type:
+        return _HintedScalar
+
+    def __hash__(self) -> int:
+        return hash(self.extension_name)
+
+
+HINTED = _HintedType()
 
 
 def to_arrow(column: Column) -> Any:
@@ -27,7 +63,7 @@ def to_arrow(column: Column) -> Any:
     if isinstance(column, pa.Array):
         return _blanks_to_null(column.cast(TEXT)) if column.type in _TEXT_TYPES else column
     try:
-        return pa.array([None if value == "" else value for value in column] if "" in column else column, TEXT)
+        return _from_texts(column)
     except (pa.ArrowException, ValueError):
         return _from_mixed(column)
 
@@ -37,10 +73,21 @@ def concatenated(parts: Sequence[Any]) -> Any:
     if len(parts) <= 1:
         return parts[0] if parts else pa.array([], TEXT)
     types = {part.type for part in parts if part.null_count < len(part)}
-    common = pa.float64() if types == {pa.int64(), pa.float64()} else types.pop() if len(types) == 1 else None
-    if common is None:
+    if types == {TEXT, HINTED}:
+        parts = [_with_hints(as_text(part), for_reading(part)) for part in parts]
+        return pa.concat_arrays(parts)
+    if types == {pa.int64(), pa.float64()}:
+        types = {pa.float64()}
+    if len(types) != 1:
         return to_arrow([value for part in parts for value in part.to_pylist()])
-    return pa.concat_arrays([pa.nulls(len(p), common) if p.null_count == len(p) else p.cast(common) for p in parts])
+    common = types.pop()
+    return pa.concat_arrays([_cast(part, common) for part in parts])
+
+
+def _cast(array: Any, arrow_type: Any) -> Any:
+    if array.type == arrow_type:
+        return array
+    return pa.nulls(len(array), arrow_type) if array.null_count == len(array) else array.cast(arrow_type)
 
 
 def from_series(series: pd.Series) -> Any:
@@ -52,9 +99,33 @@ def from_series(series: pd.Series) -> Any:
 
 
 def as_text(array: Any) -> Any:
+    if array.type == HINTED:
+        return pc.struct_field(array.storage, "text")
     if pa.types.is_dictionary(array.type):
         array = to_arrow(array.dictionary_decode())
     return array if array.type == TEXT else pa.array([_text(value) for value in array.to_pylist()], TEXT)
+
+
+def for_reading(array: Any) -> Any:
+    """The text that typing reads: each cell's hint, where it has one."""
+    return pc.struct_field(array.storage, "hint") if array.type == HINTED else as_text(array)
+
+
+def with_items(lists: Any, items: Any) -> Any:
+    """A column of lists, with other items in the same places."""
+    return pa.LargeListArray.from_arrays(lists.offsets, items, mask=lists.is_null())
+
+
+def _from_texts(cells: Sequence[str | None]) -> Any:
+    texts = _blanks_to_null(pa.array(cells, TEXT))
+    if Hinted not in set(map(type, cells)):
+        return texts
+    return _with_hints(texts, pa.array([cell and hint_of(cell) for cell in cells], TEXT))
+
+
+def _with_hints(texts: Any, hints: Any) -> Any:
+    storage = pa.StructArray.from_arrays([texts, hints], fields=list(_TEXT_AND_HINT), mask=texts.is_null())
+    return pa.ExtensionArray.from_storage(HINTED, storage)
 
 
 def _blanks_to_null(texts: Any) -> Any:
@@ -62,9 +133,11 @@ def _blanks_to_null(texts: Any) -> Any:
 
 
 def to_pandas(array: Any) -> Any:
-    if array.type == TEXT:
-        return pd.arrays.ArrowStringArray(array, dtype=_TEXT_DTYPE)
+    if array.type in (TEXT, HINTED):
+        return pd.arrays.ArrowStringArray(as_text(array), dtype=_TEXT_DTYPE)
     if pa.types.is_list(array.type) or pa.types.is_large_list(array.type):
+        if array.type.value_type == HINTED:
+            array = with_items(array, as_text(array.values))
         return pd.Series(array.to_pylist(), dtype=object).array
     if not array.null_count and array.type in _NUMPY_TYPES:
         return array.to_numpy(zero_copy_only=False, writable=True)
@@ -75,7 +148,7 @@ def _from_mixed(values: Sequence[Any]) -> Any:
     present = [None if isinstance(value, str) and value.strip().lower() in MISSING_WORDS else value for value in values]
     kinds = {type(value) for value in present if value is not None}
     if any(issubclass(kind, list | tuple | np.ndarray) for kind in kinds):
-        lists = [list(v) if isinstance(v, list | tuple | np.ndarray) else v if v is None else [v] for v in present]
+        lists = [_as_list(value) for value in present]
         offsets = np.cumsum([0, *(len(items or ()) for items in lists)])
         flat = to_arrow([item for items in lists for item in items or ()])
         return pa.LargeListArray.from_arrays(offsets, flat, mask=pa.array([items is None for items in lists]))
@@ -88,11 +161,19 @@ def _from_mixed(values: Sequence[Any]) -> Any:
             return pa.array(present)
         except (pa.ArrowException, OverflowError):
             pass  # an integer too long to be exact
-    # Among text, the number 1.125 must not pass for a German 1125.
-    texts = [(_text(value), isinstance(value, float)) for value in values]
-    return pa.array(
-        [text + "0" if text and is_float and text[-4:-3] == "." else text for text, is_float in texts], TEXT
-    )
+    return _from_texts([_text_among_texts(value) for value in values])
+
+
+def _text_among_texts(value: Any) -> str | None:
+    if isinstance(value, float) and math.isfinite(value) and not value.is_integer():
+        return exact_number(value)
+    return value if isinstance(value, Hinted) else _text(value)
+
+
+def _as_list(value: Any) -> list[Any] | None:
+    if isinstance(value, list | tuple | np.ndarray):
+        return list(value)
+    return None if value is None else [value]
 
 
 def _text(value: Any) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,7 +37,7 @@ class Decision:
     kind: ColumnType
     shapes: Shapes | None = None
     doubt: str | None = None  # why a column that looks like numbers or dates stays text
-    caution: str | None = None  # a close call that the user should check
+    remarks: list[str] = field(default_factory=list)  # what the user should know or check
     own_mark: str | None = None
     orders: tuple[str, ...] = ()  # of day, month and year, that its values allow
 
@@ -168,7 +168,10 @@ def _settle_mark(decision: Decision, known: str | None, shared: str | None, lang
     usual = locales.decimal_mark(lang)
     is_close = not known and shared and usual not in (None, shared)
     if is_close and decision.shapes and depends_on_decimal(decision.shapes):
-        decision.caution = f"{shared!r} is taken for its decimal mark, as in other columns, though the page is {lang!r}"
+        decision.remarks.append(
+            f"{shared!r} is taken for its decimal mark, as in other columns, though the page is {lang!r}. "
+            "If that is wrong, set `locale`, or `decimal` under `types`"
+        )
     _settle_number(decision, known or shared or usual or ".")
 
 

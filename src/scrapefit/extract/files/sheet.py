@@ -1,20 +1,20 @@
 """The table within a spreadsheet's lines: below any title, and without blank rows, repeated headers or footnotes."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from scrapefit.extract.rows import Column, Rows, column_names
-from scrapefit.extract.tables.cues import LABEL_COLUMNS, TOTAL, gives_units, header_votes, is_figure, totals_among
+from scrapefit.extract.tables.header import Line, header_height, header_names, names_its_columns
+from scrapefit.extract.tables.totals import total_rows
 from scrapefit.page.payload import Unreadable
 from scrapefit.page.text import tidy
 
 HEAD_LINES = 100
-_MOST_LEVELS = 4
 
 
 def find_header(lines: Sequence[Sequence[str]]) -> tuple[int, list[str] | None]:
@@ -22,45 +22,30 @@ def find_header(lines: Sequence[Sequence[str]]) -> tuple[int, list[str] | None]:
     filled = {at: [tidy(cell) for cell in line] for at, line in enumerate(lines) if "".join(line).strip()}
     if not filled:
         raise Unreadable("the file has no rows")
-    widths = Counter(sum(map(bool, line)) for line in filled.values())
+    widths = Counter(map(_filled_cells, filled.values()))
     usual = max(widths, key=lambda width: (width * widths[width], width))
     numbers, body = list(filled), list(filled.values())
     while len(body) > 1 and _is_title(body, usual, set_apart=numbers[1] > numbers[0] + 1):
         del numbers[0], body[0]
-    header = body[0]
-    # Nearly every file has a header, so here one year over other figures is enough of a sign.
-    names, figures = header_votes(header, body[1:], periods_needed=1)
-    if figures > names and (all(map(is_figure, filter(None, header))) or not names):
+    height = header_height([Line(texts) for texts in body], expected=True)
+    if not height:
         return numbers[0], None
-    levels = 1
-    while levels < min(len(body) - 1, _MOST_LEVELS) and _is_next_level(
-        body[levels - 1], body[levels], body[levels + 1 :]
-    ):
-        levels += 1
-    columns = zip_longest(*body[:levels], fillvalue="")
-    return numbers[levels - 1] + 1, [" ".join(dict.fromkeys(filter(None, column))) for column in columns]
-
-
-def _is_next_level(above: list[str], line: list[str], body: list[list[str]]) -> bool:
-    if line == above:
-        return False
-    has_same_corner = len(line) > 1 and bool(line[0]) and line[0] == above[0]
-    pairs = zip(pairwise(above), pairwise(line), strict=False)
-    splits_a_group = any(group and group == same and one != other for (group, same), (one, other) in pairs)
-    return has_same_corner or (splits_a_group and _heads([line, *body])) or gives_units(line, body)
+    return numbers[height - 1] + 1, header_names(body[:height])
 
 
 def _is_title(lines: list[list[str]], usual: int, *, set_apart: bool) -> bool:
     """Whether the first line stands above the header. `usual` is how many cells a line of the table fills."""
-    filled = sum(map(bool, lines[0])) + (not lines[0][0] and any(lines[0][usual - 1 :]))  # a blank corner counts
+    first, second, *rest = lines
+    filled = _filled_cells(first)
+    if not first[0] and any(first[usual - 1 :]):
+        filled += 1  # a blank corner
     if filled >= usual:
-        return set_apart and _heads(lines[1:]) and not _heads([lines[0], *lines[2:]])
-    return filled == 1 or 2 * filled <= usual or sum(map(bool, lines[1])) <= filled or _heads(lines[1:])
+        return set_apart and names_its_columns(second, rest) and not names_its_columns(first, rest)
+    return filled == 1 or 2 * filled <= usual or _filled_cells(second) <= filled or names_its_columns(second, rest)
 
 
-def _heads(lines: list[list[str]]) -> bool:
-    names, figures = header_votes(lines[0], lines[1:], periods_needed=1) if lines else (0, 0)
-    return names > 0 and not figures
+def _filled_cells(line: list[str]) -> int:
+    return len(line) - line.count("")
 
 
 def sheet_rows(lines: list[list[Any]]) -> Rows:
@@ -85,7 +70,7 @@ def data_rows(header: list[str] | None, texts: list[Any], values: list[Column] |
         kept = pc.indices_nonzero(keep).to_pylist()
         columns = [[values[at][row] for row in kept] for at in used]
     rows = Rows(dict(zip(column_names(names), columns, strict=True)), len(texts[0]), notes)
-    if totals := _totals(texts):
+    if totals := total_rows(_Body(texts)):
         rows.add({"_total": [row in totals for row in range(rows.count)]})
     return rows
 
@@ -124,16 +109,19 @@ def _footnotes(texts: list[Any]) -> tuple[int, list[str]]:
     return top + lone + start, list(filter(None, labels[start:]))
 
 
-def _totals(texts: list[Any]) -> set[int]:
-    labelled: dict[int, list[str]] = {}
-    for column in texts[:LABEL_COLUMNS]:
-        words = pc.unique(column.filter(pc.greater_equal(column, "A")))  # figures sort before letters
-        labels = words.filter(pc.match_substring_regex(words, f"^{TOTAL.pattern}$", ignore_case=True))
-        if len(labels):
-            rows = pc.indices_nonzero(pc.is_in(column, labels))
-            lines = zip(*(cells.take(rows).to_pylist() for cells in texts), strict=True)
-            labelled |= dict(zip(rows.to_pylist(), map(list, lines), strict=True))
-    return totals_among(labelled, len(texts[0]))
+class _Body:
+    def __init__(self, columns: list[Any]) -> None:
+        self._columns = columns
+        self.width, self.height = len(columns), len(columns[0])
+
+    def line(self, row: int) -> Iterator[str]:
+        return (column[row].as_py() for column in self._columns)
+
+    def rows_labelled(self, column: int, label: re.Pattern[str]) -> list[int]:
+        texts = self._columns[column]
+        words = pc.unique(texts.filter(pc.greater_equal(texts, "A")))  # figures sort before letters
+        labels = words.filter(pc.match_substring_regex(words, f"^(?:{label.pattern})$", ignore_case=True))
+        return pc.indices_nonzero(pc.is_in(texts, labels)).to_pylist() if len(labels) else []
 
 
 def _plain(cell: Any) -> Any:

@@ -1,78 +1,127 @@
-"""Which rows of a grid are its header."""
+"""Which of a table's first lines are its header: the one judge, for web tables and sheets."""
 
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 
-from scrapefit.extract.rows import column_names
-from scrapefit.extract.tables.cues import gives_units, header_votes, is_figure
+from scrapefit.extract.tables.cues import gives_units, header_votes
 from scrapefit.page.grid import Grid, Look
+from scrapefit.values.in_text import is_figure
 
-_SAMPLE = 20
-
-
-def header_rows(grid: Grid, filled: Sequence[int]) -> list[int]:
-    """`filled` lists the rows that are neither blank nor banners."""
-    sample = list(filled[: grid.head + _SAMPLE])
-    header = _naming_rows(grid, sample)
-    below = [grid.row_texts(row) for row in sample[len(header) :]]
-    return sample[: len(header) + 1] if header and below and gives_units(below[0], below[1:]) else header
+_MOST_UNMARKED_LEVELS = 4
 
 
-def _naming_rows(grid: Grid, sample: list[int]) -> list[int]:
-    in_thead = [row for row in sample if row < grid.head]
-    if in_thead and (len(in_thead) < len(sample) or len(sample) == 1):
+class Line:
+    """A line of a sheet, which has only its wording to go by."""
+
+    in_thead = False
+
+    def __init__(self, texts: list[str]) -> None:
+        self.texts = texts
+
+    def is_all_headings(self) -> bool:
+        return False
+
+    def has_groups(self) -> bool:
+        """Some name stands over several columns, so another level may follow."""
+        return any(text and text == beside for text, beside in pairwise(self.texts))
+
+    def looks(self) -> list[Look]:
+        """How the cells that say something are dressed."""
+        return []
+
+
+class GridLine(Line):
+    """A row of a web table, which has markup too."""
+
+    def __init__(self, grid: Grid, row: int) -> None:
+        super().__init__(grid.row_texts(row))
+        self.in_thead = row < grid.head
+        self._grid, self._row = grid, row
+
+    def is_all_headings(self) -> bool:
+        """Every cell is a th, but for blank ones: a corner, say. A row's label beside empty cells is not enough."""
+        headings = self._grid.headings(self._row)
+        if len(headings) > 1 and not any(headings[1:]):
+            return False
+        return all(heading or not text for heading, text in zip(headings, self.texts, strict=True))
+
+    def has_groups(self) -> bool:
+        named = [cell for cell, text in zip(self._grid.row_slots(self._row), self.texts, strict=True) if text]
+        return len(set(named)) < len(named)
+
+    def looks(self) -> list[Look]:
+        return [look for look, text in zip(self._grid.looks(self._row), self.texts, strict=True) if look and text]
+
+
+def header_height(lines: Sequence[Line], *, expected: bool = False) -> int:
+    """How many of a table's first lines, less blank ones and titles, are its header.
+
+    Nearly every data file has a header, so there one is `expected` unless the first line reads as data.
+    """
+    height = _naming_lines(lines, expected)
+    below = _texts(lines[height:])
+    return height + 1 if height and below and gives_units(below[0], below[1:]) else height
+
+
+def header_names(header: Sequence[Sequence[str]]) -> list[str]:
+    """Each column's levels, joined."""
+    return [" ".join(dict.fromkeys(filter(None, levels))) for levels in zip_longest(*header, fillvalue="")]
+
+
+def names_its_columns(line: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Over columns of figures, the line has names and no figure."""
+    votes = header_votes(line, body, periods_needed=1)
+    return votes.names > 0 and not votes.figures
+
+
+def _naming_lines(lines: Sequence[Line], expected: bool) -> int:
+    in_thead = sum(line.in_thead for line in lines)
+    if in_thead and (in_thead < len(lines) or len(lines) == 1):
         return in_thead
-    if not sample:
-        return []
-    marked = _all_headings(grid, sample[0])
-    if not marked and not _reads_as_header(grid, sample[0], sample[1:]):
-        return []
-    header = sample[:1]
-    for at, row in enumerate(sample[1:-1], 2):
-        if _all_headings(grid, row) and marked:
-            # A row of th may also be a highlighted first row of data, such as a total.
-            figures = header_votes(grid.row_texts(row), [grid.row_texts(later) for later in sample[at:]])[1]
-            is_data = figures or all(_all_headings(grid, later) for later in sample[at:])
-            belongs = _is_grouped(grid, header[-1]) or not is_data
+    if not lines:
+        return 0
+    is_marked = lines[0].is_all_headings()
+    if not is_marked and not _opens_a_header(lines[0], lines[1:], expected):
+        return 0
+    height = 1
+    while height < len(lines) - 1:
+        above, line, body = lines[height - 1], lines[height], lines[height + 1 :]
+        if is_marked and line.is_all_headings():
+            belongs = above.has_groups() or not _is_highlighted_data(line, body)
         else:
-            belongs = _is_grouped(grid, header[-1]) and _reads_as_header(grid, row, sample[at:], under_groups=True)
+            belongs = height < _MOST_UNMARKED_LEVELS and _is_next_level(above, line, body)
         if not belongs:
             break
-        header.append(row)
-    return header
+        height += 1
+    return height
 
 
-def names_from(grid: Grid, header: Sequence[int]) -> list[str]:
-    levels = zip(*map(grid.row_texts, header), strict=True) if header else [()] * grid.width
-    return column_names(" ".join(dict.fromkeys(filter(None, texts))) for texts in levels)
-
-
-def _all_headings(grid: Grid, row: int) -> bool:
-    """Every cell is a th, but for blank ones: a corner, say. A row's label beside empty cells is not enough."""
-    headings, texts = grid.headings(row), grid.row_texts(row)
-    only_a_label = grid.width > 1 and not any(headings[1:])
-    return not only_a_label and all(heading or not text for heading, text in zip(headings, texts, strict=True))
-
-
-def _is_grouped(grid: Grid, row: int) -> bool:
-    """Some name stands over several columns, so another level may follow."""
-    named = [cell for cell, text in zip(grid.row_slots(row), grid.row_texts(row), strict=True) if text]
-    return len(set(named)) < len(named)
-
-
-def _reads_as_header(grid: Grid, row: int, body: Sequence[int], *, under_groups: bool = False) -> bool:
-    if not body:
-        return False
-    names, figures = header_votes(grid.row_texts(row), [grid.row_texts(line) for line in body])
-    if under_groups:
-        return names > 1 and not figures
-    if names > figures:
+def _opens_a_header(line: Line, body: Sequence[Line], expected: bool) -> bool:
+    votes = header_votes(line.texts, _texts(body), periods_needed=1 if expected else 2)
+    is_all_figures = all(map(is_figure, filter(None, line.texts)))
+    if expected:
+        reads_as_data = votes.figures > votes.names and (is_all_figures or not votes.names)
+        return not reads_as_data
+    if votes.names > votes.figures:
         return True
-    dressed = _stands_out(_filled_looks(grid, row), [_filled_looks(grid, line) for line in body[:4]])
-    return dressed and not figures and not all(map(is_figure, filter(None, grid.row_texts(row))))
+    if not body or votes.figures or is_all_figures:
+        return False
+    return _stands_out(line.looks(), [below.looks() for below in body[:4]])
 
 
-def _filled_looks(grid: Grid, row: int) -> list[Look]:
-    return [look for look, text in zip(grid.looks(row), grid.row_texts(row), strict=True) if look and text]
+def _is_highlighted_data(line: Line, body: Sequence[Line]) -> bool:
+    """A row of th may also be a first row of data, such as a total."""
+    return header_votes(line.texts, _texts(body)).figures > 0 or all(below.is_all_headings() for below in body)
+
+
+def _is_next_level(above: Line, line: Line, body: Sequence[Line]) -> bool:
+    if line.texts == above.texts:
+        return False
+    if len(line.texts) > 1 and line.texts[0] and line.texts[0] == above.texts[0]:  # one corner over both
+        return True
+    neighbours = zip(pairwise(above.texts), pairwise(line.texts), strict=False)
+    splits_a_group = any(group and group == same and one != other for (group, same), (one, other) in neighbours)
+    return splits_a_group and above.has_groups() and names_its_columns(line.texts, _texts(body))
 
 
 def _stands_out(looks: list[Look], body: list[list[Look]]) -> bool:
@@ -86,3 +135,7 @@ def _stands_out(looks: list[Look], body: list[list[Look]]) -> bool:
     # With one row below, a difference in class may be mere striping.
     styles = {look.style for look in looks}
     return len(body) > 1 and "" not in styles and styles.isdisjoint(look.style for row in body for look in row)
+
+
+def _texts(lines: Sequence[Line]) -> list[list[str]]:
+    return [line.texts for line in lines]

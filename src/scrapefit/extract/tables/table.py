@@ -1,20 +1,21 @@
 """Tables, read as a person reads them."""
 
-import gc
+import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from scrapefit.errors import PageError
-from scrapefit.extract.rows import Rows, with_known_header
-from scrapefit.extract.tables.cues import CLOSING, LABEL_COLUMNS, TOTAL, is_figure, totals_among
-from scrapefit.extract.tables.header import header_rows, names_from
+from scrapefit.extract.rows import Rows, column_names, with_known_header
+from scrapefit.extract.tables.header import GridLine, header_height, header_names
+from scrapefit.extract.tables.totals import total_rows
 from scrapefit.page.describe.naming import unique_selector
 from scrapefit.page.element import Element
 from scrapefit.page.grid import Grid
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
 
+_SAMPLE = 20  # rows under the thead that the header is judged by
 _IN_A_COMMENT = "The table was read from inside an HTML comment."
 
 
@@ -32,9 +33,8 @@ def find_tables(page: Page, selector: str, header: int | None = None) -> Iterato
         page, tables, notes = opened, _table_nodes(opened, selector), [_IN_A_COMMENT]
     names = None
     for table in tables:
-        with _collector_paused():
-            grid = Grid(page, table)
-            rows, kept = _read(grid, header)
+        grid = Grid(page, table)
+        rows, kept = _read(grid, header)
         rows = with_known_header(rows, names)
         names, kept = rows.data_names, kept[len(kept) - rows.count :]
         rows.notes += notes
@@ -56,16 +56,18 @@ def stacked(tables: Sequence[Table], selector: str) -> Rows:
     return Rows(columns, sum(table.rows.count for table in filled), tables[0].rows.notes if tables else [])
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A large table makes millions of objects and no cycles. Searching them for garbage would double its cost."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+class _Body:
+    def __init__(self, columns: list[list[str]], height: int) -> None:
+        self._columns = columns
+        self.width, self.height = len(columns), height
+
+    def line(self, row: int) -> list[str]:
+        return [column[row] for column in self._columns]
+
+    def rows_labelled(self, column: int, label: re.Pattern[str]) -> list[int]:
+        texts = self._columns[column]
+        labels = {text for text in set(texts) if text[:1].isalpha() and label.fullmatch(text)}
+        return [row for row, text in enumerate(texts) if text in labels] if labels else []
 
 
 def _table_nodes(page: Page, selector: str) -> list[Node]:
@@ -81,7 +83,9 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
     blank = {row for row, text in enumerate(first) if not text and not any(grid.row_texts(row))}
     banners = dict(_banners(grid, (row for row in lone if row not in blank)))
     filled = [row for row in range(len(first)) if row not in blank and row not in banners]
-    header = header_rows(grid, filled) if header_count is None else filled[:header_count]
+    if header_count is None:
+        header_count = header_height([GridLine(grid, row) for row in filled[: grid.head + _SAMPLE]])
+    header = filled[:header_count]
     kept = filled[len(header) :]
     header_texts = [grid.row_texts(row) for row in header]
     starts = {texts[0] for texts in header_texts}
@@ -91,10 +95,12 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
         changed = (row for row in repeats if grid.row_texts(row) not in header_texts)
         banners |= {row: " ".join(filter(None, grid.row_texts(row)[1:])) for row in changed}
     pick = _picker(kept, len(first))
-    rows = Rows({name: pick(grid.column(at)) for at, name in enumerate(names_from(grid, header))}, len(kept))
+    columns = [pick(grid.column(at)) for at in range(grid.width)]
+    names = column_names(header_names(header_texts) or [""] * grid.width)
+    rows = Rows(dict(zip(names, columns, strict=True)), len(kept))
     if any(sections := _sections(banners, kept, header[-1] if header else -1)):
         rows.add({"_section": sections})
-    if totals := _totals(grid, kept, list(rows.columns.values())[: min(LABEL_COLUMNS, grid.width)]):
+    if totals := total_rows(_Body(columns, len(kept)), _footer_height(grid, kept)):
         rows.add({"_total": [at in totals for at in range(len(kept))]})
     return rows, kept
 
@@ -108,10 +114,10 @@ def _picker(kept: list[int], height: int) -> Callable[[list[Any]], list[Any]]:
 
 def _repeats_header(grid: Grid, row: int, header_texts: list[list[str]]) -> bool:
     texts = grid.row_texts(row)
-    # In a single column, a value that equals the header may be just a value.
-    return (texts in header_texts and grid.width > 1) or (
-        bool(texts[0] or texts in header_texts) and all(grid.headings(row))
-    )
+    if texts in header_texts:
+        # In a single column, a value that equals the header may be just a value.
+        return grid.width > 1 or all(grid.headings(row))
+    return bool(texts[0]) and all(grid.headings(row))
 
 
 def _banners(grid: Grid, candidates: Iterable[int]) -> Iterator[tuple[int, str]]:
@@ -134,19 +140,7 @@ def _sections(banners: dict[int, str], kept: list[int], header_end: int) -> list
     return sections
 
 
-def _totals(grid: Grid, kept: list[int], label_columns: list[list[str]]) -> set[int]:
-    """Positions among the kept rows."""
-    labelled: dict[int, list[str]] = {}
-    for column in label_columns:
-        if labels := {text for text in set(column) if text[:1].isalpha() and TOTAL.fullmatch(text)}:
-            labelled |= {at: grid.row_texts(kept[at]) for at, text in enumerate(column) if text in labels}
-    totals = totals_among(labelled, len(kept))
-    foot = len(grid.rows) - grid.foot
-    for at in range(len(kept) - 1, 0, -1):
-        closes = any(CLOSING.fullmatch(column[at]) and column.count(column[at]) == 1 for column in label_columns[:2])
-        if not (
-            at in totals or kept[0] < foot <= kept[at] or (closes and any(map(is_figure, grid.row_texts(kept[at]))))
-        ):
-            break
-        totals.add(at)
-    return totals
+def _footer_height(grid: Grid, kept: list[int]) -> int:
+    """How many of the kept rows stand in a tfoot, unless all of them do."""
+    in_tfoot = len(kept) - bisect_left(kept, len(grid.rows) - grid.foot)
+    return in_tfoot if in_tfoot < len(kept) else 0

@@ -5,18 +5,18 @@ import pandas as pd
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.errors import DataError, PageError
 from scrapefit.extract.files.data_file import MAX_DATA_BYTES, read_data_file
-from scrapefit.job.rules import EVERY_COLUMN, TypeRule
+from scrapefit.pipeline.inputs.frames import dataset_of
 from scrapefit.pipeline.inputs.pages import Source, describe, load_source
 
 
 def read_data(source: Source, *, typed: bool = True) -> Dataset:
     """With `typed=False` a file's text stays text, for a stored schema to type."""
     if isinstance(source, pd.DataFrame):
-        return Dataset.from_frame(source, keep=() if typed else source.columns)
+        return dataset_of(source, keep=() if typed else source.columns)
     try:
         rows = read_data_file(load_source(source, limit=MAX_DATA_BYTES))
     except PageError as error:
         raise DataError(
             f"Cannot read {describe(source)}: {str(error).removeprefix(f'cannot read {source}: ')}."
         ) from None
-    return Dataset.from_rows(rows, None if typed else {EVERY_COLUMN: TypeRule(type="text")})
+    return Dataset.from_rows(rows) if typed else Dataset.untyped(rows)
