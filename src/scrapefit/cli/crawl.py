@@ -115,7 +115,8 @@ def _show_summary(summary: dict[str, Any], *, stderr: bool) -> None:
     screen.print(f"{size} ({kinds}) in {summary['seconds']:.1f} s")
     example = {problem["cause"]: problem["url"] for problem in reversed(summary["problems"])}
     for cause, count in Counter(problem["cause"] for problem in summary["problems"]).most_common(8):
-        screen.print(f"  {count:,} × {cause.splitlines()[0]}: {example[cause]}{', ...' * (count > 1)}", soft_wrap=True)
+        pages_named = example[cause] if count == 1 else f"{example[cause]}, ..."
+        screen.print(f"  {count:,} × {cause.splitlines()[0]}: {pages_named}", soft_wrap=True)
     if summary["rows"]:
         table = Table("column", "type", Column("filled", justify="right"), box=box.SIMPLE_HEAD)
         for column in summary["columns"]:

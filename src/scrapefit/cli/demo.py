@@ -27,7 +27,8 @@ def demo(out: Path, as_json: bool) -> None:
     results = [trained(dataset, settings, folder) for folder, settings in models.items()]
     if as_json:
         print_json([result.metrics for result in results])
-    for result in () if as_json else results:
-        show(result, as_json=False)
+    else:
+        for result in results:
+            show(result, as_json=False)
     say(f"Reports: {' and '.join(str(folder / 'report.html') for folder in models)}")
     say(f"Try a prediction: scrapefit serve {out}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from scrapefit.dataset.reshape import require_columns
+from scrapefit.dataset.steps.columns import require_columns
 from scrapefit.job.job import Expect
 
 

@@ -1,25 +1,23 @@
-"""From the crawled pages to the dataset, its verdict and its files."""
+"""From the crawled pages to a verdict and its files: assemble, type, shape, check, add the history, write."""
 
-import json
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import pandas as pd
-
-from scrapefit.atomic import write_text
 from scrapefit.crawler.checks import page_faults, remarks, rule_faults
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.crawler.secrets import Secrets
 from scrapefit.dataset.assemble import Assembly, assemble
 from scrapefit.dataset.checks import expectation_faults
 from scrapefit.dataset.dataset import Dataset
-from scrapefit.dataset.files import write_dataset
-from scrapefit.dataset.reshape import appended, reshaped
+from scrapefit.dataset.outputs import write_outputs
+from scrapefit.dataset.outputs.files import write_formats
+from scrapefit.dataset.steps import add_history, shape
+from scrapefit.dataset.steps.context import Context
 from scrapefit.errors import DataError
 from scrapefit.job.job import Job
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
-from scrapefit.pipeline.crawl.summary import Summary, last_good, summarize
+from scrapefit.pipeline.crawl.summary import LastGood, Summary, read_last_good, summarize, write_summary
 from scrapefit.pipeline.inputs.data import read_data
 
 
@@ -32,64 +30,74 @@ class Crawled:
     @property
     def complaint(self) -> str | None:
         """Why the run failed, if it did."""
-        if not self.summary["faults"]:
-            return None
-        partial = self.files[:1] if self.summary["rows"] else []
-        kept = [f"The rows that were had are in {path}; any earlier dataset is untouched." for path in partial]
-        return "\n".join([*self.summary["faults"], *kept])
+        lines = list(self.summary["faults"])
+        if lines and self.files and self.summary["rows"]:
+            lines.append(f"The rows that were had are in {self.files[0]}; any earlier dataset is untouched.")
+        return "\n".join(lines) or None
 
 
-def finish(job: Job, result: CrawlResult, folder: Path | None, began: float, *, preview: bool) -> Crawled:
+def finish(job: Job, result: CrawlResult, folder: Path | None, *, began: float, preview: bool) -> Crawled:
+    """A fault does not stop the work: the rows go as far as they can, so that the user can see what was had."""
+    last_good = read_last_good(folder) if folder else None
+    context = Context(settings=job.dataset, started=result.started, earlier=_earlier_dataset(job, folder))
+
     assembly = assemble(job.levels, result.pages_by_level, result.lost_branches)
     faults = [*page_faults(result, job.expect), *rule_faults(job, result, assembly.fills)]
-    earlier = _earlier(folder) if folder and job.dataset.append else None
-    dataset = _shaped(job, assembly, earlier, faults)
-    del assembly
+    dataset, data_fault = _typed_and_shaped(assembly, context)
+    del assembly  # to free the raw text
+    if data_fault and not faults:  # after another fault, it most likely follows from that one
+        faults.append(data_fault)
     dataset = replace(dataset, notes=[*remarks(job, result), *dataset.notes])
-    last = last_good(folder / "crawl.json") if folder else None
-    this = {"job": job.fingerprint(), "rows": len(dataset.frame)}
+    this_run = LastGood(job=job.fingerprint(), rows=len(dataset.frame))
+
     if not faults and not preview:
+        last_rows = last_good.rows if last_good and last_good.job == this_run.job else None
         try:
-            last_rows = last["rows"] if last and last["job"] == this["job"] else None
             faults += expectation_faults(dataset.frame, job.expect, last_rows)
-            if job.dataset.append and not faults:
-                dataset = appended(earlier, dataset, job.dataset, result.started)
+            if not faults:
+                dataset = add_history(dataset, context)
         except DataError as error:
             faults.append(str(error))
+
     faults = [Secrets.of(job).hide(fault.strip()) for fault in faults]
-    files = _write(dataset.frame, folder, job, failed=bool(faults), preview=preview) if folder else []
-    summary = summarize(result, dataset, faults, time.perf_counter() - began)
+    files = _write(dataset, job, folder, failed=bool(faults), preview=preview) if folder else []
+    summary = summarize(result, dataset, faults, seconds=time.perf_counter() - began)
     if folder and not preview:
-        stored = {**summary, "last_good": last if faults else this}
-        write_text(folder / "crawl.json", json.dumps(stored, ensure_ascii=False, indent=2))
+        write_summary(folder, summary, last_good if faults else this_run)
     return Crawled(dataset, summary, files)
 
 
-def _shaped(job: Job, assembly: Assembly, earlier: Dataset | None, faults: list[str]) -> Dataset:
-    """The dataset, as far as it can be made. What stops it is added to the faults, unless it follows from them."""
-    dataset, origins = None, assembly.origins
-    for name, origin in origins.items() if earlier else ():
-        kind = earlier and earlier.schema.types.get(job.dataset.rename.get(name, name))
-        origins[name] = origin._replace(earlier_mark="," if kind and kind.decimal == "," else None)
+def _earlier_dataset(job: Job, folder: Path | None) -> Dataset | None:
+    if folder and job.dataset.append and (folder / "dataset.parquet").exists():
+        return read_data(folder / "dataset.parquet", typed=False)
+    return None
+
+
+def _typed_and_shaped(assembly: Assembly, context: Context) -> tuple[Dataset, str | None]:
+    """The dataset as far as it can be made, and what stopped it."""
+    origins = dict(assembly.origins)
+    if context.earlier:
+        for name, origin in origins.items():
+            earlier_type = context.earlier.schema.types.get(context.settings.rename.get(name, name))
+            if earlier_type and earlier_type.decimal == ",":
+                origins[name] = origin._replace(earlier_mark=",")
     try:
-        dataset = Dataset.from_rows(assembly.rows, assembly.type_rules, origins=origins)
-        return reshaped(dataset, job.dataset) if len(dataset.frame) else dataset
+        typed = Dataset.from_rows(assembly.rows, assembly.type_rules, origins=origins)
     except DataError as error:
-        faults += [] if faults else [str(error)]
-        return dataset or Dataset.from_rows(assembly.rows, {EVERY_COLUMN: TypeRule(type="text")})
+        return Dataset.from_rows(assembly.rows, {EVERY_COLUMN: TypeRule(type="text")}), str(error)
+    if not len(typed.frame):
+        return typed, None
+    try:
+        return shape(typed, context), None
+    except DataError as error:
+        return typed, str(error)
 
 
-def _earlier(folder: Path) -> Dataset | None:
-    return read_data(folder / "dataset.parquet", typed=False) if (folder / "dataset.parquet").exists() else None
-
-
-def _write(frame: pd.DataFrame, folder: Path, job: Job, *, failed: bool, preview: bool) -> list[Path]:
-    # Parquet is always written: it is the exact record, which `train` and `append` read.
-    formats = dict.fromkeys(["parquet", *job.dataset.formats])
+def _write(dataset: Dataset, job: Job, folder: Path, *, failed: bool, preview: bool) -> list[Path]:
     if preview:
-        return write_dataset(frame, folder / "dataset.preview", formats)
+        return write_formats(dataset, folder / "dataset.preview", job.dataset.formats)
     if failed:
-        return write_dataset(frame, folder / "dataset.partial", ["parquet"])
-    files = write_dataset(frame, folder / "dataset", formats)
+        return write_formats(dataset, folder / "dataset.partial")
+    files = write_outputs(dataset, job.dataset, folder)
     (folder / "dataset.partial.parquet").unlink(missing_ok=True)
     return files

@@ -79,7 +79,7 @@ def run_crawl(job: Job, out: Folder, options: CrawlOptions) -> "Crawled":
         result = crawl_pages(job, replace(options, progress=_importing_meanwhile(options.progress)), archive)
         from scrapefit.pipeline.crawl.finish import finish
 
-        crawled = finish(job, result, folder, began, preview=options.is_partial)
+        crawled = finish(job, result, folder, began=began, preview=options.is_partial)
         if archive and not result.failures and not options.offline and not options.is_partial:
             archive.complete()
         return crawled

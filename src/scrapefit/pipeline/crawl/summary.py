@@ -3,21 +3,30 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from scrapefit.atomic import write_text
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.dataset.dataset import Dataset
 
 FORMAT_VERSION = 1
+SUMMARY_FILE = "crawl.json"
 
 Summary = dict[str, Any]
 
 _KINDS = {"i": "integer", "u": "integer", "f": "number", "M": "date", "b": "boolean"}
 
 
-def summarize(result: CrawlResult, dataset: Dataset, faults: list[str], seconds: float) -> Summary:
+class LastGood(NamedTuple):
+    """The last run that passed, which `expect.shrink` compares with."""
+
+    job: str  # its fingerprint
+    rows: int
+
+
+def summarize(result: CrawlResult, dataset: Dataset, faults: list[str], *, seconds: float) -> Summary:
     failed = len(result.failures)
     return {
         "version": FORMAT_VERSION,
@@ -63,9 +72,14 @@ def type_name(column: pd.Series) -> str:
     return "list" if column.dtype == object else _KINDS.get(column.dtype.kind, "text")
 
 
-def last_good(path: Path) -> dict[str, Any] | None:
-    """The job and the row count of the last run that passed, as the summary there has it."""
+def write_summary(folder: Path, summary: Summary, last_good: LastGood | None) -> None:
+    stored = {**summary, "last_good": last_good._asdict() if last_good else None}
+    write_text(folder / SUMMARY_FILE, json.dumps(stored, ensure_ascii=False, indent=2))
+
+
+def read_last_good(folder: Path) -> LastGood | None:
     try:
-        return json.loads(path.read_text(encoding="utf-8")).get("last_good")
+        stored = json.loads((folder / SUMMARY_FILE).read_text(encoding="utf-8")).get("last_good")
     except (OSError, ValueError):
         return None
+    return LastGood(**stored) if stored else None

@@ -1,0 +1,41 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import codecs
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.outputs.cells import dates_as_text, lists_as_json
+from scrapefit.dataset.typing.arrow import TEXT, from_series, to_pandas
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def write_csv(dataset: Dataset, path: Path) -> None:
+    table = pa.Table.from_pandas(dates_as_text(spreadsheet_safe(dataset.frame)), preserve_index=False)
+    with path.open("wb") as file:
+        file.write(codecs.BOM_UTF8)  # without this mark, Excel garbles Korean and accents
+        pyarrow.csv.write_csv(table, file)
+
+
+def spreadsheet_safe(frame: pd.DataFrame) -> pd.DataFrame:
+    """Lists become JSON, and text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    safe = lists_as_json(frame)
+    for name, column in safe.items():
+        if pd.api.types.is_numeric_dtype(column) or column.dtype.kind == "M":
+            continue
+        values = from_series(column.astype("str") if column.dtype == "category" else column)
+        safe[name] = to_pandas(_defused(values) if values.type == TEXT else values)
+    return safe.rename(columns=lambda name: f"'{name}" if str(name).startswith(_FORMULA_STARTS) else name)
+
+
+def _defused(texts: Any) -> Any:
+    is_risky = pc.is_in(pc.utf8_slice_codeunits(texts, 0, 1), pa.array(_FORMULA_STARTS, TEXT))
+    if not pc.any(is_risky).as_py():
+        return texts
+    return pc.if_else(is_risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)

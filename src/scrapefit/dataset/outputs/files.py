@@ -1,0 +1,40 @@
+"""The output `formats`: the dataset as one file of each format."""
+
+import logging
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+from scrapefit.atomic import replacing
+from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.outputs.csv import write_csv
+from scrapefit.dataset.outputs.jsonl import write_jsonl
+from scrapefit.dataset.outputs.parquet import write_parquet
+from scrapefit.dataset.outputs.sqlite import write_sqlite
+from scrapefit.dataset.outputs.xlsx import write_xlsx
+from scrapefit.job.job import DatasetSettings, Format
+
+logger = logging.getLogger(__name__)
+
+WRITERS: dict[Format, Callable[[Dataset, Path], None]] = {
+    "parquet": write_parquet,
+    "csv": write_csv,
+    "jsonl": write_jsonl,
+    "xlsx": write_xlsx,
+    "sqlite": write_sqlite,
+}
+
+
+def write_files(dataset: Dataset, settings: DatasetSettings, folder: Path) -> list[Path]:
+    return write_formats(dataset, folder / "dataset", settings.formats)
+
+
+def write_formats(dataset: Dataset, stem: Path, formats: Iterable[Format] = ()) -> list[Path]:
+    """No file is replaced until all are written. Parquet is always one: it is the record that later runs read."""
+    wanted: list[Format] = ["parquet", *formats]
+    paths = {name: stem.with_name(f"{stem.name}.{name}") for name in wanted}
+    with ExitStack() as drafts:
+        for name, path in paths.items():
+            logger.info("Writing %d rows to %s", len(dataset.frame), path.name)
+            WRITERS[name](dataset, drafts.enter_context(replacing(path)))
+    return list(paths.values())

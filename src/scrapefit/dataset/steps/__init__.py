@@ -1,0 +1,50 @@
+"""The steps of a job's `dataset` block. Each is a function from one dataset to the next, listed under its key."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+
+from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.steps.append import append
+from scrapefit.dataset.steps.columns import derive, drop, rename
+from scrapefit.dataset.steps.context import Context
+from scrapefit.dataset.steps.filters import unique, where
+
+logger = logging.getLogger(__name__)
+
+Step = Callable[[Dataset, Context], Dataset]
+
+# These make this run's rows, which `expect` then checks.
+SHAPING_STEPS: dict[str, Step] = {
+    "rename": rename,
+    "derive": derive,
+    "where": where,
+    "unique": unique,
+    "drop": drop,
+}
+
+# These put a run that has passed together with the earlier ones.
+HISTORY_STEPS: dict[str, Step] = {
+    "append": append,
+}
+
+
+def shape(dataset: Dataset, context: Context) -> Dataset:
+    """This run's rows, with the user's columns before those that begin with `_`."""
+    dataset = _run(SHAPING_STEPS, dataset, context)
+    names = sorted(dataset.frame.columns, key=lambda name: name.startswith("_"))
+    return replace(dataset, frame=dataset.frame[names].reset_index(drop=True))
+
+
+def add_history(dataset: Dataset, context: Context) -> Dataset:
+    return _run(HISTORY_STEPS, dataset, context)
+
+
+def _run(steps: dict[str, Step], dataset: Dataset, context: Context) -> Dataset:
+    """Runs, in order, the steps whose key the job sets."""
+    for key, step in steps.items():
+        if setting := getattr(context.settings, key):
+            before = dataset.frame.shape
+            dataset = step(dataset, context)
+            logger.info("%s %s: %d rows of %d columns became %d of %d", key, setting, *before, *dataset.frame.shape)
+    return dataset
