@@ -88,7 +88,7 @@ def test_exit_codes_and_streams(cli, site):
 def test_scraped_text_cannot_command_the_terminal(cli):
     Path("page.html").write_text("<table><tr><th>\x1b[2J[red]name<tr><td>1</table>")
     Path("job.yaml").write_text("url: page.html\ntable: table")
-    assert "\ufffd[2J[red]name" in cli("crawl", "job.yaml").stdout
+    assert "\\x1b[2J[red]name" in cli("crawl", "job.yaml").stdout
 
 
 def test_calls_work_from_threads_and_leave_nothing_on_disk(site, tmp_path, monkeypatch):
