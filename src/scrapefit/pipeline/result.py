@@ -14,6 +14,7 @@ from scrapefit.errors import ModelError, UsageError
 from scrapefit.model.answers import scored_table, type_rows
 from scrapefit.model.evaluation.scores import Predictions
 from scrapefit.model.model import Model
+from scrapefit.pipeline.inputs.frames import hand_out
 from scrapefit.report.sentences import verdict
 
 
@@ -36,7 +37,7 @@ class Result:
     @property
     def data(self) -> pd.DataFrame:
         """The typed rows that were given to train on."""
-        frame = self.model.dataset.frame
+        frame = hand_out(self.model.dataset)
         return frame.iloc[: len(frame) - self.model.given_test]
 
     def predict(self, frame: pd.DataFrame) -> pd.Series:

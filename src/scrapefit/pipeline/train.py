@@ -19,6 +19,7 @@ from scrapefit.model.target import task_for
 from scrapefit.model.training import fit_model
 from scrapefit.pipeline.folder import default_folder
 from scrapefit.pipeline.inputs.data import read_data
+from scrapefit.pipeline.inputs.frames import dataset_of
 from scrapefit.pipeline.result import Result
 
 
@@ -43,10 +44,10 @@ def fit(dataset: Dataset, settings: ModelSettings) -> Result:
 def _typed(frame: pd.DataFrame, settings: ModelSettings) -> Dataset:
     """Text is typed, but class labels such as "1" and "2" stay as they were given."""
     if settings.target not in frame:
-        return Dataset.from_frame(frame)
-    typed = Dataset.from_frame(frame[[settings.target]]).frame[settings.target].dropna()
+        return dataset_of(frame)
+    typed = dataset_of(frame[[settings.target]]).frame[settings.target].dropna()
     is_labels = typed.dtype.kind != "M" and task_for(typed, settings) == "classification"
-    return Dataset.from_frame(frame, keep=[settings.target] if is_labels or settings.task == "classification" else [])
+    return dataset_of(frame, keep=[settings.target] if is_labels or settings.task == "classification" else [])
 
 
 def _with_test_rows(dataset: Dataset, test: pd.DataFrame, settings: ModelSettings) -> Dataset:
