@@ -45,7 +45,10 @@ def crawl(
     `scheduler` is the address of a Dask scheduler, or a `distributed.Client`.
     """
     options = CrawlOptions(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
-    return accepted(run_crawl(load_job(job), out, options)).dataset.frame
+    crawled = accepted(run_crawl(load_job(job), out, options))
+    from scrapefit.pipeline.inputs.frames import hand_out  # only now: pandas is slow to import
+
+    return hand_out(crawled.dataset)
 
 
 def accepted(crawled: "Crawled") -> "Crawled":
