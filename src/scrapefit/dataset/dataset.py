@@ -17,17 +17,12 @@ from scrapefit.extract.rows import Rows
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 from scrapefit.values.column_type import ColumnType
 
-ATTRS_KEY = "scrapefit"
-
 
 @dataclass(frozen=True)
 class Dataset:
     frame: pd.DataFrame
     schema: Schema
     notes: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self.frame.attrs[ATTRS_KEY] = self.schema.to_json()
 
     @classmethod
     def from_rows(
@@ -61,7 +56,7 @@ class Dataset:
         """Types a frame's text columns, but for those in `keep`. `known` is the schema that it had, if any."""
         if not frame.columns.is_unique:
             raise DataError(f"Two columns are named {frame.columns[frame.columns.duplicated()][0]!r}; rename one.")
-        known = known or Schema.from_json(frame.attrs.get(ATTRS_KEY))
+        known = known or Schema()
         labels = {str(label): label for label in frame.columns if label not in keep}
         columns = {name: from_series(frame[label]) for name, label in labels.items() if _is_untyped(frame[label])}
         natives = {name: native_type(frame[label]) for name, label in labels.items() if name not in columns}

@@ -47,6 +47,7 @@ class Origin(NamedTuple):
 
     lang: str | None = None  # as its pages declare
     locale: str | None = None  # as the user states
+    fetched_at: Any = None  # for each row, when its page was fetched, in epoch seconds; None is now
     earlier_mark: str | None = None  # its decimal mark in the dataset that it is appended to
 
 
