@@ -7,7 +7,7 @@ from hypothesis import settings
 from loopback import Site
 
 from scrapefit.cli import main
-from scrapefit.crawler import faults
+from scrapefit.crawler.http import retries
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -17,8 +17,8 @@ settings.load_profile("seeded")
 def new_site():
     sites = []
 
-    def start():
-        sites.append(Site())
+    def start(tls=None):
+        sites.append(Site(tls))
         return sites[-1]
 
     yield start
@@ -33,7 +33,7 @@ def site(new_site):
 
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
-    monkeypatch.setattr(faults, "_FIRST_BACKOFF", 0.005)
+    monkeypatch.setattr(retries, "_FIRST_BACKOFF", 0.005)
 
 
 @pytest.fixture(params=["auto", "soup"])

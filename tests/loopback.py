@@ -47,14 +47,17 @@ HANG_UP = object()  # from a page that has written to the connection itself, or 
 class Site:
     """`pages` maps a target, a path or "*" to text, bytes, an Answer, or a function from Asked to any of those."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
+        """`tls` is a server's `ssl.SSLContext`, to speak HTTPS."""
         self.pages = {}
         self.log = []
         self.in_flight = self.most_in_flight = 0
         self._lock = threading.Lock()
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.site = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True, do_handshake_on_connect=False)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def targets(self):

@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 
 from scrapefit.errors import JobError
 from scrapefit.job.job import Job
-from scrapefit.job.templates import names_in
+from scrapefit.job.templates import HOLE, names_in
 
 MIN_SEARCHED = 8  # a shorter value could stand in a page by chance
 
@@ -50,6 +50,10 @@ class Secrets:
 
     def value(self, name: str) -> str:
         return self._values.get(name, _mask(name))
+
+    def fill(self, template: str) -> str:
+        """Put in each `${NAME}`, and leave any `{name}` as it is."""
+        return HOLE.sub(lambda hole: self.value(hole["secret"]) if hole["secret"] else hole[0], template)
 
     def in_address(self, name: str) -> str:
         """The value, escaped for a query. A key that is issued already escaped stays as it is."""
@@ -108,7 +112,7 @@ class Secrets:
 
     @cached_property
     def _patterns(self) -> dict[str, re.Pattern[str]]:
-        longest_first = sorted(self._values.items(), key=lambda item: -len(item[1]))
+        longest_first = sorted(self._values.items(), key=lambda item: len(item[1]), reverse=True)
         return {name: re.compile(_any_spelling(value)) for name, value in longest_first if len(value) >= MIN_SEARCHED}
 
     @cached_property
@@ -146,8 +150,10 @@ def _any_spelling(value: str, *, as_bytes: bool = False) -> str:
         ways = [
             *("".join(f"%(?:25)?{byte:02x}" for byte in each) for each in encoded),
             *(f"&#0*{code};", f"&#x0*{code:x};", f"&{codepoint2name.get(code, 'apos')};"),
-            *(rf"\\u{code:04x}", rf"\\x{code:02x}", *[r"\+"] * (character == " ")),
+            *(rf"\\u{code:04x}", rf"\\x{code:02x}"),
         ]
+        if character == " ":
+            ways.append(r"\+")
         return rf"(?:(?i:{'|'.join(ways)})|\\?(?:{'|'.join(map(re.escape, written))}))"
 
     return "".join(map(spellings, _plain(value)))

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from scrapefit.crawler.faults import Fault
+from scrapefit.crawler.errors import FetchError
 from scrapefit.crawler.request import Request
 from scrapefit.crawler.session import Session
 from scrapefit.errors import PageError
@@ -19,5 +19,5 @@ def visit(url: str, *, render: bool, limit: int) -> Payload:
         session.open()
         try:
             return session.fetch(0, Request(address))
-        except Fault as fault:
-            raise PageError(f"cannot read {url}: {fault.cause}") from None
+        except FetchError as error:
+            raise PageError(f"cannot read {url}: {error.cause}") from None

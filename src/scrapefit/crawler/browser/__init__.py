@@ -1,0 +1,1 @@
+"""Chromium, for pages that scripts fill in. It is imported only by a job that renders."""

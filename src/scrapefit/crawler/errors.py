@@ -1,0 +1,26 @@
+"""Why a page could not be had."""
+
+from scrapefit.errors import CrawlError
+
+
+class FetchError(CrawlError):
+    def __init__(
+        self, cause: str, *, retryable: bool = False, status: int = 0, retry_after: float | None = None
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.retryable = retryable
+        self.status = status
+        self.retry_after = retry_after  # the seconds for which the host asks to be left alone
+
+    @property
+    def is_not_found(self) -> bool:
+        return self.status in (404, 410)
+
+
+class NoResponse(FetchError):
+    """The host gave no answer, or only part of one."""
+
+
+class Disallowed(FetchError):
+    """We chose not to ask: robots.txt forbids it, or the address is out of bounds."""

@@ -1,0 +1,61 @@
+"""One host's queue, and what has been learned of the host."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from scrapefit.crawler.errors import FetchError, NoResponse
+from scrapefit.crawler.frontier.task import Task
+from scrapefit.crawler.http.retries import LONGEST_PAUSE
+from scrapefit.crawler.http.throttle import Throttle
+
+_MOST_UNANSWERED = 200  # requests in a row, before the host is taken for dead
+_PAGES_TO_JUDGE = 8
+_BUSY_CORE = 0.4  # beyond this share of a core, threads spend long waiting for each other
+_START_UP_SECONDS = 0.5  # at worst, what it costs to start worker processes
+
+
+@dataclass(eq=False, kw_only=True)
+class Slot:
+    throttle: Throttle
+    concurrency: int
+    queue: deque[Task] = field(default_factory=deque)
+    busy_connections: int = 0
+    given_up: FetchError | None = None
+    _unanswered: int = 0
+    _pages: int = 0
+    _cpu_seconds: float = 0
+    _seconds: float = 0
+
+    @property
+    def free_connections(self) -> int:
+        return self.concurrency - self.busy_connections
+
+    @property
+    def is_idle(self) -> bool:
+        return not self.queue and self.busy_connections == 0
+
+    @property
+    def has_rate(self) -> bool:
+        return self.throttle.interval > 0
+
+    @property
+    def outruns_one_process(self) -> bool:
+        """It answers so fast that parsing its pages, not waiting for them, sets the speed."""
+        if self.has_rate or self._pages < _PAGES_TO_JUDGE:
+            return False
+        return self.concurrency * self._cpu_seconds > _BUSY_CORE * self._seconds
+
+    @property
+    def repays_workers(self) -> bool:
+        return self.outruns_one_process and len(self.queue) * self._cpu_seconds / self._pages > _START_UP_SECONDS
+
+    def count_success(self, *, seconds: float, cpu_seconds: float) -> None:
+        self._unanswered = 0
+        self._pages += 1
+        self._seconds += seconds
+        self._cpu_seconds += cpu_seconds
+
+    def count_error(self, error: FetchError) -> None:
+        self._unanswered = self._unanswered + 1 if isinstance(error, NoResponse) else 0
+        if self._unanswered >= _MOST_UNANSWERED or (error.retry_after or 0) > LONGEST_PAUSE:
+            self.given_up = FetchError(f"not asked, since the host's last answer was: {error.cause}")

@@ -1,0 +1,1 @@
+"""What a job asks for: its first requests, and the rows and further requests that a page gives."""

@@ -1,0 +1,1 @@
+"""What answers a request: the network, the archive or a saved file. The browser is a transport too."""

@@ -1,0 +1,89 @@
+import multiprocessing
+import subprocess
+import sys
+import threading
+
+import pytest
+from loopback import items
+
+from scrapefit.crawler.frontier import slot
+from scrapefit.crawler.workers import downloader
+from scrapefit.crawler.workers.processes import ProcessExecutor
+
+PAGES = {"url": "/{p}", "each": {"p": "1..120"}}
+NUMBERS = list(range(1, 121))
+
+UNGUARDED_SCRIPT = """
+import sys, threading
+import scrapefit
+
+print("the script ran", flush=True)
+threading.Thread(target=threading.Event().wait, daemon=True).start()  # with another thread, a fork is not safe
+job = {"url": sys.argv[1] + "/{p}", "each": {"p": "1..120"}, "rows": "li", "fields": {"n": "::text"}}
+frame = scrapefit.crawl({**job, "http": {"rate": "unlimited"}}, workers=2)
+print(frame["n"].sum(), "by loky" if "loky" in sys.modules else "forked")
+"""
+
+
+@pytest.fixture(autouse=True)
+def numbered_pages(site):
+    site.pages["*"] = lambda asked: items(asked.path[1:])
+
+
+@pytest.fixture
+def sent_to_workers(monkeypatch):
+    """The addresses that worker processes were given."""
+    urls, submit = [], ProcessExecutor.submit
+
+    def noting(executor, batch):
+        urls.extend(item.request.url for item in batch.items)
+        return submit(executor, batch)
+
+    monkeypatch.setattr(ProcessExecutor, "submit", noting)
+    return urls
+
+
+@pytest.fixture
+def any_work_pays(monkeypatch):
+    """So that the choice does not hang on this machine's speed or cores."""
+    monkeypatch.setattr(slot, "_BUSY_CORE", 0)
+    monkeypatch.setattr(slot, "_START_UP_SECONDS", 0)
+    monkeypatch.setattr(downloader, "default_processes", lambda: 2)
+
+
+def test_a_host_that_outruns_one_process_moves_to_workers(site, crawl, any_work_pays, sent_to_workers):
+    assert crawl(**PAGES)["n"].tolist() == NUMBERS
+    assert f"{site.url}/1" not in sent_to_workers
+    assert len(sent_to_workers) > 60
+    assert len(site.targets()) == 120
+
+
+def test_a_host_with_a_rate_stays_on_threads(crawl, any_work_pays, sent_to_workers):
+    assert crawl(**PAGES, http={"rate": 5000})["n"].tolist() == NUMBERS
+    assert sent_to_workers == []
+
+
+def test_the_crawl_goes_on_in_this_process_when_a_worker_dies(site, crawl, caplog, sent_to_workers):
+    others, once = set(multiprocessing.active_children()), threading.Lock()
+
+    def kill_a_worker(asked):
+        if once.acquire(blocking=False):
+            worker = next(child for child in multiprocessing.active_children() if child not in others)
+            worker.terminate()
+        return items(10)
+
+    site.pages["/10"] = kill_a_worker
+    caplog.set_level("INFO", logger="scrapefit")
+    frame = crawl("/{p}", each={"p": "1..400"}, options={"workers": 2})
+    assert frame["n"].tolist() == list(range(1, 401))
+    assert caplog.text.count("A worker process died") == 1
+    assert f"{site.url}/400" not in sent_to_workers
+    assert set(multiprocessing.active_children()) <= others
+
+
+def test_a_script_with_no_main_guard_runs_once_where_workers_cannot_be_forked(site, tmp_path):
+    (tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)
+    command = [sys.executable, tmp_path / "script.py", site.url]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+    assert done.stdout.splitlines() == ["the script ran", f"{sum(NUMBERS)} by loky"]
+    assert done.stderr == ""
