@@ -16,6 +16,9 @@ from loopback import HANG_UP, Answer, follow_job, in_turn, items, links, raw
 
 import scrapefit
 from scrapefit.crawler import archive
+from scrapefit.crawler.engine import crawl_pages
+from scrapefit.crawler.options import CrawlOptions
+from scrapefit.job.load import load_job
 from scrapefit.pipeline.folder import claimed
 
 RANGE = {"url": "/{p}", "each": {"p": "1..3"}}
@@ -170,3 +173,34 @@ def test_appended_history_survives_failures_previews_and_offline_runs(site, craw
     assert run(items("1.234 kg")) == [1.5, 1234]
     with pytest.raises(scrapefit.CrawlError, match="was in kg before"):
         run(items("500 g"))
+
+
+def fetched_at(url, folder, **options):
+    with closing(archive.Archive(folder / "archive.sqlite")) as opened:
+        result = crawl_pages(load_job({"url": url, "rows": "li"}), CrawlOptions(**options), opened)
+    (page,) = result.levels[0].pages
+    return page.fetched_at
+
+
+def test_a_page_keeps_the_time_at_which_its_body_came(site, tmp_path):
+    site.pages["/"] = Answer(items(1), headers={"ETag": '"a"'})
+    before = time.time()
+    first = fetched_at(site.url, tmp_path)
+    assert before <= first <= time.time()
+    assert fetched_at(site.url, tmp_path, offline=True) == first
+    site.pages["/"] = Answer(status=304)
+    assert fetched_at(site.url, tmp_path, fresh=True) == first
+    site.pages["/"] = items(2)
+    assert fetched_at(site.url, tmp_path, fresh=True) > first
+
+
+def test_a_page_with_no_time_has_that_of_its_run_or_its_file(site, tmp_path):
+    site.pages["/"] = items(1)
+    fetched_at(site.url, tmp_path)
+    with closing(sqlite3.connect(tmp_path / "archive.sqlite")) as database, database:
+        database.execute("UPDATE pages SET facts = json_remove(facts, '$.fetched_at')")
+        database.execute("UPDATE runs SET started = 1000")
+    assert fetched_at(site.url, tmp_path, offline=True) == 1000
+    (tmp_path / "saved.html").write_text(items(1))
+    os.utime(tmp_path / "saved.html", (2000, 2000))
+    assert fetched_at(str(tmp_path / "saved.html"), tmp_path) == 2000

@@ -45,6 +45,7 @@ class Record(NamedTuple):
             "link": secrets.hide(payload.link_header),
             "content_type": secrets.hide(payload.content_type),
             "echoes": echoes,
+            "fetched_at": time.time(),
             "validators": {name: secrets.hide(value) for name, value in validators.items()},
         }
         return cls(200, json.dumps(facts), pack(body))
@@ -52,6 +53,10 @@ class Record(NamedTuple):
     @classmethod
     def without_page(cls, status: int, cause: str) -> "Record":
         return cls(status, json.dumps({"cause": cause}), b"")
+
+    @property
+    def fetched_at(self) -> float:
+        return json.loads(self.facts)["fetched_at"]
 
     def validators_for(self, url: str, secrets: Secrets) -> dict[str, str]:
         """The headers that ask whether this page has changed, if `url` is where it was."""
@@ -104,8 +109,13 @@ class Archive:
             (self.started,) = self._database.execute(query).fetchone() or (self.started,)
 
     def get(self, key: str) -> Record | None:
+        """A page that was stored without a time of its own gets that of its run."""
+        query = """
+            SELECT status, json_insert(facts, '$.fetched_at', COALESCE(runs.started, :now)), body
+            FROM pages LEFT JOIN runs ON runs.id = pages.run WHERE key = :key
+        """
         with self._translated():
-            row = self._database.execute("SELECT status, facts, body FROM pages WHERE key = ?", (key,)).fetchone()
+            row = self._database.execute(query, {"key": key, "now": self.started}).fetchone()
         return row and Record(*row)
 
     def status(self, key: str) -> tuple[int | None, str | None]:

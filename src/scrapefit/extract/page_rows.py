@@ -28,6 +28,7 @@ class PageRows(NamedTuple):
     branch: int  # shared by all the pages that were fetched for one parent row
     position: Position
     url: str
+    fetched_at: float  # in seconds since the epoch; an archived page keeps its time, and a saved file gives its own
     values: Mapping[str, Any]  # of the `{name}`s in its request
     packed_rows: bytes
     row_count: int

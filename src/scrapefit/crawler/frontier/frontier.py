@@ -109,6 +109,7 @@ class Frontier:
             branch=task.branch,
             position=task.position,
             url=page.url,
+            fetched_at=page.fetched_at,
             values=task.values,
             packed_rows=page.packed_rows,
             row_count=page.row_count,

@@ -16,6 +16,7 @@ from scrapefit.page.payload import Payload
 @dataclass(slots=True, kw_only=True)
 class ParsedPage:
     url: str  # where it was found, with secrets masked
+    fetched_at: float
     packed_rows: bytes
     row_count: int
     branches: list[Branch | None] | None  # for each row, what to follow; None at the last level
@@ -24,7 +25,9 @@ class ParsedPage:
     row_digests: frozenset[bytes] = frozenset()  # in an open range, to tell a page with no new row
 
 
-def parse(plan: Plan, payload: Payload, *, level: int, values: Values, chain_start: Request) -> ParsedPage:
+def parse(
+    plan: Plan, payload: Payload, *, fetched_at: float, level: int, values: Values, chain_start: Request
+) -> ParsedPage:
     block, secrets = plan.blocks[level], plan.secrets
     reading = Reading(payload, block)
     rows = reading.rows()
@@ -38,6 +41,7 @@ def parse(plan: Plan, payload: Payload, *, level: int, values: Values, chain_sta
         rows.columns = {secrets.hide_in(name): secrets.hide_in(rows.values(name)) for name in rows.columns}
     page = ParsedPage(
         url=secrets.hide(payload.url),
+        fetched_at=fetched_at,
         packed_rows=pack_rows(rows),
         row_count=rows.count,
         branches=branches,

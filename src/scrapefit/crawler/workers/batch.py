@@ -21,6 +21,7 @@ from scrapefit.crawler.spider.templates import Values
 from scrapefit.crawler.transports.base import Transport
 from scrapefit.crawler.transports.local import ArchiveTransport, FileTransport
 from scrapefit.crawler.transports.network import HttpTransport, NetworkSettings
+from scrapefit.crawler.urls import file_path
 from scrapefit.errors import PageError
 from scrapefit.page.payload import Payload, Unreadable
 
@@ -125,7 +126,12 @@ class _BatchRun:
             with _accounted(outcome, item):
                 payload, outcome.record = self._payload_and_record(item, response)
                 outcome.page = parse(
-                    self._batch.plan, payload, level=item.level, values=item.values, chain_start=item.chain_start
+                    self._batch.plan,
+                    payload,
+                    fetched_at=_fetched_at(item, outcome),
+                    level=item.level,
+                    values=item.values,
+                    chain_start=item.chain_start,
                 )
                 if item.is_sample:
                     outcome.sample = payload
@@ -147,6 +153,13 @@ class _BatchRun:
             return payload, None
         validators = response.validators if item.request.method == "GET" else {}
         return payload, Record.of(payload, secrets, validators)
+
+
+def _fetched_at(item: BatchItem, outcome: Outcome) -> float:
+    """From the record where there is one, so that a later reading of the archive gives the same time."""
+    if record := outcome.record or item.record:
+        return record.fetched_at
+    return file_path(item.request.url).stat().st_mtime if item.is_local else time.time()
 
 
 @contextmanager
