@@ -14,7 +14,7 @@ from scrapefit.cli import main
 from scrapefit.job.job import DatasetSettings, Expect, Http, Job
 from scrapefit.job.load import load_job
 from scrapefit.job.model import ModelSettings
-from scrapefit.job.pages import Render
+from scrapefit.job.render import Render
 from scrapefit.job.rules import FieldRule
 
 ROOT = Path(__file__).parents[2]

@@ -10,8 +10,9 @@ from scrapefit.crawler.spider.templates import fill, fill_address
 from scrapefit.crawler.transports.base import Transport
 from scrapefit.crawler.urls import origin_of
 from scrapefit.errors import JobError
+from scrapefit.job.forms import Login
 from scrapefit.job.job import Job
-from scrapefit.job.pages import Login, Render
+from scrapefit.job.render import Render
 from scrapefit.job.templates import each_value
 from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload

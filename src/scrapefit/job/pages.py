@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from scrapefit.job.rules import Css, CssOrJsonPath, Regex, Rules
+from scrapefit.job.forms import FormValues, Login
+from scrapefit.job.render import Render
+from scrapefit.job.rules import CssOrJsonPath, Regex, Rules
 from scrapefit.job.settings import Misplaced, OneOrMore, Settings, shorthand_for
 from scrapefit.job.templates import is_open_range, names_in, value_count
 from scrapefit.phrases import did_you_mean
@@ -14,13 +16,6 @@ from scrapefit.phrases import did_you_mean
 MAX_START_PAGES = 10_000_000
 _INHERITED = ("encoding", "locale", "engine")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-
-FormValues = dict[str, OneOrMore[Annotated[str, BeforeValidator(lambda given: "" if given is None else given)]]]
-
-
-class Login(Settings):
-    url: str
-    form: FormValues
 
 
 class Sitemap(Settings):
@@ -38,12 +33,6 @@ class Next(Settings):
         if bool(self.source) == bool(self.header) or (self.header and self.param):
             raise ValueError("write a selector, `{param: NAME, from: PATH}` or `{header: link}`.")
         return self
-
-
-class Render(Settings):
-    wait_for: Css | None = None
-    scroll: int = Field(0, ge=0, description="Scroll to the end up to this many times.")
-    click: Css | None = Field(None, description="Click this for as long as it is there and adds to the page.")
 
 
 def _switch(given: Any) -> Any:

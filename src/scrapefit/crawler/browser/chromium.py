@@ -12,7 +12,7 @@ from scrapefit.crawler.http.client import Client
 from scrapefit.crawler.request import Pairs
 from scrapefit.crawler.response import Response
 from scrapefit.errors import CrawlError, UsageError
-from scrapefit.job.pages import Render
+from scrapefit.job.render import Render
 from scrapefit.page.payload import Payload
 
 try:

@@ -10,7 +10,7 @@ from playwright.async_api import TimeoutError as BrowserTimeout
 
 from scrapefit.crawler.browser.subrequests import Subrequests
 from scrapefit.crawler.errors import FetchError
-from scrapefit.job.pages import Render
+from scrapefit.job.render import Render
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page as ParsedPage
 from scrapefit.page.payload import Payload

@@ -6,7 +6,7 @@ from scrapefit.crawler.browser.chromium import Browser
 from scrapefit.crawler.http.client import Client
 from scrapefit.crawler.request import PreparedRequest
 from scrapefit.crawler.response import Response
-from scrapefit.job.pages import Render
+from scrapefit.job.render import Render
 
 
 @dataclass(frozen=True, kw_only=True)

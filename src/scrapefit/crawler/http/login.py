@@ -6,7 +6,7 @@ from scrapefit.crawler.errors import FetchError
 from scrapefit.crawler.http.client import Client
 from scrapefit.crawler.request import Pairs, Request
 from scrapefit.errors import CrawlError
-from scrapefit.job.pages import Login
+from scrapefit.job.forms import Login
 from scrapefit.page.form import Form, forms
 from scrapefit.page.page import Page
 from scrapefit.page.payload import Unreadable
