@@ -1,3 +1,4 @@
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -56,3 +57,21 @@ def test_many_rows_are_validated_on_one_fold(flats, monkeypatch):
     monkeypatch.setattr(folds, "ONE_FOLD_ABOVE", 100)
     result = scrapefit.train(flats, "price")
     assert len(result.model.margins.ratios) == 17 and r2(result) > 0.5
+
+
+def test_without_lightgbm_the_other_members_are_blended(flats, monkeypatch):
+    monkeypatch.setitem(sys.modules, "lightgbm", None)
+    result = scrapefit.train(flats, "price")
+    left_out = result.pipeline["model"].left_out_
+    assert set(left_out) == {"boosting", "random boosting"} and "OpenMP" in left_out["boosting"]
+    assert r2(result) > 0.5
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "linear"])
+def test_an_unseen_level_or_a_first_gap_gets_an_average_answer(random, algorithm):
+    town, area = random.choice(5, 300, p=[0.4, 0.15, 0.15, 0.15, 0.15]), random.uniform(40, 120, 300)
+    rent = np.array([300, -300, -100, 50, 100])[town] + 100 * np.sign(area - 60) + random.normal(1000, 40, 300)
+    rows = pd.DataFrame({"town": np.array(list("abcde"))[town], "area": area, "rent": rent})
+    result = scrapefit.train(rows, "rent", algorithm=algorithm, test=0)
+    assert result.predict(rows.assign(town="z")).mean() == pytest.approx(rent.mean(), abs=40)
+    assert result.predict(rows.assign(area=np.nan)).mean() == pytest.approx(rent.mean(), abs=70)

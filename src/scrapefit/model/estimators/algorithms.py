@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 from sklearn import ensemble, linear_model, neighbors, svm, tree
-from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.cluster import KMeans
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
-from sklearn.utils import get_tags
+from sklearn.utils import Tags, get_tags
 
 from scrapefit.errors import JobError
 from scrapefit.job.model import ALGORITHMS, ModelSettings, Task, stock_estimators
@@ -35,6 +35,7 @@ NAMED = {
     "boosting": (ensemble.HistGradientBoostingRegressor(), ensemble.HistGradientBoostingClassifier()),
     "svm": (svm.SVR(), svm.SVC()),
 }
+TASKS: dict[str, Task] = {"regressor": "regression", "classifier": "classification", "clusterer": "clustering"}
 
 
 def final_estimator(pipeline: Pipeline) -> Any:
@@ -42,14 +43,14 @@ def final_estimator(pipeline: Pipeline) -> Any:
     return pipeline[-1].estimator_ if isinstance(pipeline[-1], Clipped) else pipeline[-1]
 
 
-def task_of(algorithm: str) -> Task | None:
-    """The one task that a scikit-learn estimator can do. The short names can do several."""
+def task_of(algorithm: Any) -> Task | None:
+    """The one task that an estimator, or its name, can do. None for the short names, and for one that does not say."""
+    if not isinstance(algorithm, str):
+        tags = _tags(algorithm)
+        return TASKS.get(tags.estimator_type if tags else getattr(algorithm, "_estimator_type", ""))
     if algorithm in ALGORITHMS:
         return None
-    estimator = _construct(algorithm)
-    if is_regressor(estimator):
-        return "regression"
-    return "classification" if is_classifier(estimator) else "clustering"
+    return TASKS.get(get_tags(_construct(algorithm)).estimator_type, "clustering")
 
 
 def build_pipeline(task: Task, settings: ModelSettings, y: Array) -> Pipeline:
@@ -59,12 +60,12 @@ def build_pipeline(task: Task, settings: ModelSettings, y: Array) -> Pipeline:
         blend = BlendRegressor(seed) if task == "regression" else BlendClassifier(seed)
         steps = [("encode", Encoder(seed=seed)), ("model", blend)]
     else:
-        estimator = _estimator(task, settings, y)
+        estimator = _by_name(task, settings, y) if isinstance(name, str) else _given(task, settings)
         steps = [
             ("encode", Encoder(rows_per_text_dimension=25, seed=seed)),
             ("design", Design(reference=name == "linear", flag_gaps=task != "clustering")),
         ]
-        if get_tags(estimator).input_tags.positive_only:
+        if (tags := _tags(estimator)) and tags.input_tags.positive_only:
             steps.append(("shift", MinMaxScaler(clip=True)))
         steps.append(("model", estimator))
     if settings.clip:
@@ -72,17 +73,30 @@ def build_pipeline(task: Task, settings: ModelSettings, y: Array) -> Pipeline:
     return Pipeline(steps)
 
 
-def _estimator(task: Task, settings: ModelSettings, y: Array) -> Any:
+def _given(task: Task, settings: ModelSettings) -> Any:
+    """A copy of the caller's estimator object. What the caller set on it stands, its seed too."""
+    _require_task(settings.algorithm, task)
+    estimator = clone(settings.algorithm)
+    known = estimator.get_params()
+    seed = {"random_state": settings.seed} if known.get("random_state", 0) is None else {}
+    if params := seed | settings.params:
+        try:
+            estimator.set_params(**params)
+        except ValueError as error:
+            raise JobError(f"`params` does not suit {type(estimator).__name__}: {error}") from error
+    return estimator
+
+
+def _by_name(task: Task, settings: ModelSettings, y: Array) -> Any:
     name, classify = settings.algorithm, task == "classification"
     if name in NAMED:
         regressor, classifier = NAMED[name]
         estimator = clone(classifier if classify else regressor)
     elif name in ALGORITHMS:
         estimator = KMeans(n_init=4)
-    elif task_of(name) == task:
-        estimator = _construct(name)
     else:
-        raise JobError(f"{name} is for {task_of(name)}, but the task is {task}. Change `algorithm` or `task`.")
+        _require_task(name, task)
+        estimator = _construct(name)
     known = estimator.get_params()
     for key in settings.params:
         if key not in known:
@@ -103,6 +117,20 @@ def _estimator(task: Task, settings: ModelSettings, y: Array) -> Any:
     if name == "svm" and np.unique(y, return_counts=True)[1].min() >= 5:
         return CalibratedClassifierCV(estimator, cv=3, ensemble=False)
     return estimator
+
+
+def _require_task(algorithm: Any, task: Task) -> None:
+    if (own := task_of(algorithm)) not in (task, None):
+        name = algorithm if isinstance(algorithm, str) else type(algorithm).__name__
+        raise JobError(f"{name} is for {own}, but the task is {task}. Change `algorithm` or `task`.")
+
+
+def _tags(estimator: Any) -> Tags | None:
+    """Another library's estimator may have none."""
+    try:
+        return get_tags(estimator)
+    except AttributeError:
+        return None
 
 
 def _construct(name: str) -> Any:

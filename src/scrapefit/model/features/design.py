@@ -3,16 +3,15 @@
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.features.encoding import Blocks, Encoder
+from scrapefit.model.features.encoding import UNSEEN, Blocks, Encoder
 from scrapefit.model.stored_names import stored_as
 
 MOST_CELLS = 40_000_000
+MOST_DEVIATIONS = 1e15  # keeps an absurd number finite in an estimator of 32-bit floats
 
 
 @stored_as("design")
@@ -20,6 +19,7 @@ class Design(TransformerMixin, BaseEstimator):
     """Scaled numbers with medians in their gaps, flags for those gaps, one column per level, and then text.
 
     With `reference`, the commonest level of each category has no column, so that coefficients are unique.
+    A level that training never saw is a mix of the others, by their shares of the rows.
     """
 
     def __init__(self, reference: bool = False, flag_gaps: bool = True) -> None:
@@ -27,18 +27,24 @@ class Design(TransformerMixin, BaseEstimator):
         self.flag_gaps = flag_gaps
 
     def fit(self, blocks: Blocks, y: Any = None) -> Self:
-        scaling = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
-        self.scaling_ = scaling.fit(blocks.numbers[:: 1 + len(blocks) // 100_000]) if blocks.numbers.size else None
+        sample = blocks.numbers[:: 1 + len(blocks) // 100_000]
+        self.medians_ = pd.DataFrame(sample).median().fillna(0).to_numpy(dtype=float)
+        filled = self._filled(sample)
+        self.means_ = filled.mean(axis=0)
+        self.deviations_ = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1)
         self.gappy_ = np.flatnonzero(np.isnan(blocks.numbers).any(axis=0)) if self.flag_gaps else np.empty(0, int)
         room = np.clip(MOST_CELLS // max(blocks.codes.size, 1), 8, 100)
         first = 1 if self.reference else 0
         self.levels_ = [np.arange(first, min(codes.max() + 1, room)) for codes in blocks.codes.T]
+        self.stand_ins_ = [_stand_in(*column) for column in zip(blocks.codes.T, self.levels_, strict=True)]
         return self
 
-    def transform(self, blocks: Blocks) -> Array:
-        numbers = self.scaling_.transform(blocks.numbers) if self.scaling_ else blocks.numbers
-        flags = [codes[:, None] == levels for codes, levels in zip(blocks.codes.T, self.levels_, strict=True)]
-        return np.hstack([numbers, np.isnan(blocks.numbers[:, self.gappy_]), *flags, *blocks.texts])
+    def transform(self, blocks: Blocks, dtype: type = np.float64) -> Array:
+        numbers = ((self._filled(blocks.numbers) - self.means_) / self.deviations_).clip(
+            -MOST_DEVIATIONS, MOST_DEVIATIONS
+        )
+        levels = [_flags(*column) for column in zip(blocks.codes.T, self.levels_, self.stand_ins_, strict=True)]
+        return np.hstack([numbers, np.isnan(blocks.numbers[:, self.gappy_]), *levels, *blocks.texts], dtype=dtype)
 
     def names(self, encoder: Encoder) -> list[str]:
         """What each column of the matrix stands for."""
@@ -52,8 +58,20 @@ class Design(TransformerMixin, BaseEstimator):
 
     def unscale(self, weights: Array, intercept: float) -> tuple[Array, float]:
         """A linear model of the matrix, restated in the data's own units."""
-        if not self.scaling_:
-            return weights, intercept
-        scaler = self.scaling_[-1]
-        scaled = weights[: len(scaler.scale_)] / scaler.scale_
-        return np.concatenate([scaled, weights[len(scaled) :]]), intercept - scaled @ scaler.mean_
+        scaled = weights[: len(self.means_)] / self.deviations_
+        return np.concatenate([scaled, weights[len(scaled) :]]), intercept - scaled @ self.means_
+
+    def _filled(self, numbers: Array) -> Array:
+        return np.where(np.isnan(numbers), self.medians_, numbers)
+
+
+def _stand_in(codes: Array, levels: Array) -> Array:
+    """The flags of an unseen level. If training had levels too rare to name, it is one more of those."""
+    if (codes == UNSEEN).any():
+        return np.zeros(len(levels))
+    return np.bincount(codes)[levels] / len(codes)
+
+
+def _flags(codes: Array, levels: Array, stand_in: Array) -> Array:
+    flags, unseen = codes[:, None] == levels, codes == UNSEEN
+    return np.where(unseen[:, None], stand_in, flags) if stand_in.any() and unseen.any() else flags

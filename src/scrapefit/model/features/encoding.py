@@ -15,6 +15,8 @@ from scrapefit.model.stored_names import stored_as
 
 MOST_LEVELS = 1000
 LARGE = 50_000
+UNSEEN = -1
+LARGEST = 1e37  # near the most that a 32-bit float holds
 DATE_PARTS = ("days", "month", "day_of_week", "hour")
 
 
@@ -97,7 +99,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         for position, (name, levels) in enumerate(self.levels_.items()):
             codes[:, position] = pd.Index(levels).get_indexer(as_text(frame[name]))
         texts = [embedding.transform(as_text(frame[name])) for name, embedding in self.embeddings_.items()]
-        return Blocks(numbers, codes, texts)
+        return Blocks(numbers.clip(-LARGEST, LARGEST), codes, texts)
 
 
 def _date_part(dates: pd.Series, part: str) -> Array:

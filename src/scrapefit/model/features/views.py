@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy.stats import skew
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import TargetEncoder
@@ -11,7 +12,7 @@ from sklearn.preprocessing import TargetEncoder
 from scrapefit.model.arrays import Array
 from scrapefit.model.evaluation.folds import fold_pairs
 from scrapefit.model.features.design import Design
-from scrapefit.model.features.encoding import Blocks
+from scrapefit.model.features.encoding import UNSEEN, Blocks
 from scrapefit.model.stored_names import stored_as
 
 TEXT_AXES_FOR_TREES = 16
@@ -39,6 +40,9 @@ class Viewer(BaseEstimator):
         self._fit_tails(blocks.numbers[:: 1 + len(blocks) // 20_000])
         self.plain_ = Design().fit(blocks)
         self.smooth_ = Design().fit(self._drawn_in(blocks))
+        self.gapless_ = ~np.isnan(blocks.numbers).any(axis=0)
+        outputs = np.eye(classes, dtype=bool)[y] if classes else y[:, None]
+        self.stand_ins_ = np.array([_most_average_level(codes, outputs) for codes in blocks.codes.T], dtype=int)
         self.wide_ = np.flatnonzero(blocks.codes.max(axis=0) >= MANY_LEVELS) if classes <= 10 else np.array([], int)
         self.means_ = None
         if not self.wide_.size:
@@ -53,11 +57,14 @@ class Viewer(BaseEstimator):
         return self._views(blocks, [self.means_.transform(blocks.codes[:, self.wide_])] if self.means_ else [])
 
     def _views(self, blocks: Blocks, means: list[Array]) -> Views:
+        # Trees that never met a gap or an unseen level would take it for the least value, or the commonest level.
+        numbers = np.where(np.isnan(blocks.numbers) & self.gapless_, self.plain_.medians_, blocks.numbers)
+        codes = np.where(blocks.codes == UNSEEN, self.stand_ins_, blocks.codes)
         texts = [text[:, :TEXT_AXES_FOR_TREES] for text in blocks.texts]
         return Views(
-            plain=self.plain_.transform(blocks).astype(np.float32),
-            smooth=self.smooth_.transform(self._drawn_in(blocks)).astype(np.float32).clip(-5, 5),
-            trees=np.hstack([blocks.numbers - self.floors_, blocks.codes, *means, *texts], dtype=np.float32),
+            plain=self.plain_.transform(blocks, np.float32),
+            smooth=self.smooth_.transform(self._drawn_in(blocks), np.float32).clip(-5, 5),
+            trees=np.hstack([numbers - self.floors_, codes, *means, *texts], dtype=np.float32),
             numbers=blocks.numbers.shape[1],
             text=sum(text.shape[1] for text in blocks.texts),
         )
@@ -77,3 +84,11 @@ class Viewer(BaseEstimator):
         numbers, tailed = blocks.numbers.copy(), self.scales_ > 0
         numbers[:, tailed] = np.arcsinh((numbers[:, tailed] - self.floors_[tailed]) / self.scales_[tailed])
         return replace(blocks, numbers=numbers)
+
+
+def _most_average_level(codes: Array, outputs: Array) -> int:
+    """The level that stands in for an unseen one, unless training had levels too rare to name."""
+    if (codes == UNSEEN).any():
+        return UNSEEN
+    means = pd.DataFrame(outputs).groupby(codes).mean()
+    return int(((means - outputs.mean(axis=0)) ** 2).sum(axis=1).idxmin())

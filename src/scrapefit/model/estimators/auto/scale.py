@@ -1,0 +1,85 @@
+"""The scale on which a regression's target is learnt, and by which its errors are judged."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy.stats import skew
+from sklearn.base import BaseEstimator
+
+from scrapefit.model.arrays import Array
+from scrapefit.model.estimators.auto.member import Member, Problem
+from scrapefit.model.features.views import Views
+from scrapefit.model.stored_names import stored_as
+
+SKEWED = 0.75
+MOST_ZEROS = 0.1  # beyond this share, the target is no price that is now and then free, but often nothing at all
+
+
+@stored_as("scale")
+@dataclass
+class Scale:
+    power: float = 1
+    """Of the target, that leaves it least skewed: 1, 0.5, or 0 for the logarithm."""
+    in_proportion: bool = False
+    """Whether an error counts by its share of the truth, as well as by its size."""
+    floor: float = -np.inf
+    """The least that is ever predicted."""
+    offset: float = 0
+    """Added before a logarithm is taken, if the target can be 0."""
+
+    @classmethod
+    def of(cls, y: Array) -> Self:
+        if y.min() < 0:
+            return cls()
+        if np.ptp(y) == 0 or skew(y) < SKEWED:
+            return cls(floor=0)
+        if (y == 0).mean() > MOST_ZEROS:
+            return cls(power=0.5, floor=0)
+        offset = float(y[y > 0].min()) if y.min() == 0 else 0.0
+        power = 0 if abs(skew(np.log(y + offset))) < abs(skew(np.sqrt(y))) else 0.5
+        return cls(power=power, in_proportion=True, floor=float(y.min()) / 2, offset=offset)
+
+    def forward(self, y: Array) -> Array:
+        return y**self.power if self.power else np.log(y + self.offset)
+
+    def back(self, values: Array) -> Array:
+        if self.power == 0:
+            values = np.exp(values) - self.offset
+        elif self.power != 1:
+            values = values.clip(0) ** (1 / self.power)
+        return values.clip(self.floor)
+
+    def losses(self, tried: Array, y: Array) -> Array:
+        """For each row of predictions, the mean squared error; in proportion, times that of the logarithms."""
+        losses = ((tried - y) ** 2).mean(axis=-1)
+        if self.in_proportion:
+            losses *= (np.log((tried + self.offset) / (y + self.offset)) ** 2).mean(axis=-1)
+        return losses
+
+
+@stored_as("rescaled")
+class Rescaled(BaseEstimator):
+    """A regression member that learns the target on a scale, standardised, and predicts in the target's own units."""
+
+    def __init__(self, member: Member, scale: Scale) -> None:
+        self.member = member
+        self.scale = scale
+
+    def fit_predict(self, problem: Problem) -> Array:
+        y = self.scale.forward(problem.y)
+        self.centre_, self.spread_ = y.mean(), y.std() or 1.0
+        # Undoing a logarithm would blow a modest overshoot up.
+        self.ceiling_ = np.inf if self.scale.power == 1 else y.max() + self.spread_ / 2
+        predicted = self._restore(self.member.fit_predict(replace(problem, y=(y - self.centre_) / self.spread_)))
+        # The mean of a root falls short of the mean. Where proportion counts, the blend strikes that balance.
+        self.lift_ = 1.0
+        if self.scale.power != 1 and not self.scale.in_proportion and predicted.any():
+            self.lift_ = problem.y[problem.validated].sum() / predicted.sum()
+        return predicted * self.lift_
+
+    def predict(self, views: Views) -> Array:
+        return self._restore(self.member.predict(views)) * self.lift_
+
+    def _restore(self, standard: Array) -> Array:
+        return self.scale.back((standard * self.spread_ + self.centre_).clip(None, self.ceiling_))
