@@ -1,9 +1,7 @@
-import numpy as np
 import pandas as pd
 import pytest
 
 import scrapefit
-from scrapefit.report import page
 from scrapefit.report.sentences import brief, equation, number, verdict
 from scrapefit.report.server import create_app
 
@@ -34,27 +32,9 @@ def test_the_server_answers_only_to_loopback_names(client):
     assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
 
 
-def test_importance_is_worked_out_only_for_a_report(homes, monkeypatch, tmp_path):
-    found, importances = [], page.importances
-    monkeypatch.setattr(page, "importances", lambda model: found.append(importances(model)) or found[-1])
-    result = scrapefit.train(homes, "가격", algorithm="linear")
-    assert verdict(result.metrics) in result._repr_html_() and not found
-    result.save(tmp_path)
-    assert list(found[0])[-1] == "층" and found[0]["층"] < 0.02
-
-
-@pytest.mark.parametrize("task", ["regression", "classification", "clustering"])
-@pytest.mark.parametrize("column", [list("abcabcabcaab"), np.arange(12) ** 2 / 1e9])
-def test_a_dozen_rows_and_one_feature_still_get_a_report_and_a_form(task, column):
-    frame = pd.DataFrame({"x": column, "y": [1, 2, 2, 1, 2, 1, 1, 2, 2, 1, 2, 1]})
-    result = scrapefit.train(frame, "y", task=task, algorithm="kmeans" if task == "clustering" else "linear")
-    response = create_app(result.model).test_client().get("/", query_string={"x": column[1]})
-    assert 'id="answer"' in response.text and "nan" not in response.text.lower()
-
-
 def test_the_verdict_admits_a_model_that_is_no_use(homes):
     assert "no better than" in verdict(scrapefit.train(homes, "층", algorithm="tree").metrics)
-    assert "training rows" in verdict(scrapefit.train(homes, "가격", algorithm="linear", test=0).metrics)
+    assert "In validation" in verdict(scrapefit.train(homes, "가격", algorithm="linear", test=0).metrics)
 
 
 def test_numbers_in_words():

@@ -22,14 +22,16 @@ def predict(folder: Path, source: str | None, values: dict[str, str], as_json: b
     """Predict for new rows: those of a data file, of a job to crawl, or one given with --set.
 
     Beside a file or a job, --set gives every row that value. The rows are printed as CSV, with their predictions.
+
+    With no data, the model's own rows are printed, each predicted by a model that never saw it. Those with the lowest
+    `residual` are the bargains.
     """
-    if source is None and not values:
-        raise click.UsageError("Give a data file, a job to crawl, or values with --set col=value.")
     from scrapefit.dataset.files import spreadsheet_safe
     from scrapefit.pipeline.predict import predict_rows
     from scrapefit.pipeline.result import load
 
-    table = predict_rows(load(folder).model, source, values)
+    result = load(folder)
+    table = predict_rows(result.model, source, values) if source or values else result.held_out
     if as_json:
         click.echo(table.to_json(orient="records", force_ascii=False, indent=2, date_format="iso", double_precision=15))
     else:

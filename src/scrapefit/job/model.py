@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, WithJsonSchema, field_validator, model_validator
 
 from scrapefit.job.settings import Misplaced, OneOrMore, Settings
 from scrapefit.phrases import did_you_mean
@@ -39,13 +39,19 @@ class ModelSettings(Settings):
         None, description="The columns to learn from; default, all that are usable."
     )
     drop: OneOrMore[str] = Field((), description="Columns not to learn from.")
-    algorithm: str = Field("auto", description=f"{', '.join(ALGORITHMS)}, or the name of a scikit-learn estimator.")
+    # From Python it may also be an estimator object.
+    algorithm: Annotated[Any, WithJsonSchema({"type": "string"})] = Field(
+        "auto", description=f"{', '.join(ALGORITHMS)}, or the name of a scikit-learn estimator."
+    )
     params: dict[str, Any] = Field(default_factory=dict, description="Passed to the estimator.")
     epochs: int | None = Field(None, ge=1, description="Passes over the rows, for `sgd`.")
     test: float = Field(0.3, ge=0, lt=1, description="The share of rows held out.")
     seed: int = Field(0, ge=0, lt=2**31 - 100)
     split_by: str | None = Field(None, description="Rows that share this column's value stay on one side.")
-    split_time: str | None = Field(None, description="The latest rows by this column are the test rows.")
+    split_time: Literal[False] | str | None = Field(
+        None,
+        description="The latest rows by this column are the test rows. Default: a date that the target drifts with.",
+    )
     positive: Annotated[str, BeforeValidator(str)] | None = Field(None, description="Default: the rarer class.")
     clip: Clip | None = Field(None, description="Bounds for predictions.")
 
@@ -53,10 +59,27 @@ class ModelSettings(Settings):
     def clusters(self) -> bool:
         return self.task == "clustering" or self.algorithm == "kmeans"
 
+    @property
+    def algorithm_name(self) -> str:
+        return self.algorithm if isinstance(self.algorithm, str) else type(self.algorithm).__name__
+
+    @field_validator("split_time", mode="before")
+    @classmethod
+    def _column_or_false(cls, given: Any) -> Any:
+        word = str(given).lower()
+        if word == "true" or isinstance(given, list | dict):
+            raise ValueError("name the column that holds the time, or say false for a random split.")
+        return False if word == "false" else given
+
     @field_validator("algorithm")
     @classmethod
-    def _known_algorithm(cls, name: str) -> str:
-        if name not in ALGORITHMS and name not in stock_estimators():
+    def _known_algorithm(cls, name: Any) -> Any:
+        if isinstance(name, type):
+            raise ValueError(f"{name.__name__} is a class. Pass an object of it: {name.__name__}().")
+        if not isinstance(name, str):
+            if not all(hasattr(name, method) for method in ("fit", "predict", "get_params")):
+                raise ValueError(f"a name or a scikit-learn estimator that can predict is wanted, not {name!r}.")
+        elif name not in ALGORITHMS and name not in stock_estimators():
             advice = did_you_mean(name, [*ALGORITHMS, *stock_estimators()])
             raise ValueError(f"no algorithm that can predict is named {name!r}. {advice}")
         return name

@@ -1,17 +1,20 @@
 """Raw new rows in, predictions out: what the library, the command line and the form share."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from scrapefit.errors import DataError, ModelError
+from scrapefit.errors import DataError, DataWarning, ModelError
 from scrapefit.extract.rows import free_name
-from scrapefit.model.column_kinds import simplified
-from scrapefit.model.evaluation.scores import Predictions
+from scrapefit.model.column_kinds import as_text, simplified
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
+from scrapefit.model.predictions import Predictions
+from scrapefit.model.uncertainty.gaps import gaps_by_row
+from scrapefit.model.uncertainty.reasons import reasons
 from scrapefit.phrases import did_you_mean
 
 LEVEL = 0.9
@@ -70,26 +73,44 @@ def _entered(value: Any) -> Any:
     return (value.strip() or None) if isinstance(value, str) else value
 
 
-def answer_table(model: Model, predicted: Predictions) -> pd.DataFrame:
-    """Each prediction, with its interval or its class shares."""
-    columns = {"predicted" if model.target else "cluster": model.labelled(predicted.values)}
-    if model.margins:
-        columns["low"], columns["high"] = model.interval(predicted.values, LEVEL)
+def answer_table(model: Model, typed: pd.DataFrame, predicted: Predictions) -> pd.DataFrame:
+    """Each prediction for these rows, with its interval or its class shares, and any reason to trust it less."""
+    columns: dict[str, Any] = {"predicted" if model.target else "cluster": model.labelled(predicted.values)}
+    width = None
+    if model.is_regression:
+        columns["low"], columns["high"] = model.interval(typed, predicted.values, LEVEL)
+        width = columns["high"] - columns["low"]
     if model.target and predicted.shares is not None:
         columns |= {f"p({label})": share for label, share in zip(model.target.labels, predicted.shares.T, strict=True)}
+    columns["reason"] = reasons(model, typed, predicted, width, LEVEL)
     return pd.DataFrame(columns)
 
 
-def answer_records(model: Model, predicted: Predictions) -> list[dict[str, Any]]:
-    """The same, as JSON values."""
-    records = [{"prediction": value} for value in model.labelled(predicted.values).tolist()]
-    if model.margins:
-        for record, low, high in zip(records, *model.interval(predicted.values, LEVEL), strict=True):
-            record |= {"low": float(low), "high": float(high), "level": LEVEL}
-    if model.target and predicted.shares is not None:
-        for record, shares in zip(records, predicted.shares.tolist(), strict=True):
-            record["shares"] = dict(zip(map(str, model.target.labels), shares, strict=True))
+def answer_records(model: Model, typed: pd.DataFrame, predicted: Predictions) -> list[dict[str, Any]]:
+    """The same as JSON values, with the features that are `missing` and those whose category is `unseen`."""
+    gaps = gaps_by_row(model.gap_finder.find(typed[model.features]))
+    records = []
+    for row, answer in enumerate(answer_table(model, typed, predicted).to_dict("records")):
+        record = {"prediction": answer["predicted" if model.target else "cluster"]}
+        if model.is_regression:
+            record |= {"low": answer["low"], "high": answer["high"], "level": LEVEL}
+        if model.target and predicted.shares is not None:
+            record["shares"] = {str(label): answer[f"p({label})"] for label in model.target.labels}
+        record["missing"] = [gap.column for gap in gaps[row] if gap.kind == "blank"]
+        record["unseen"] = [gap.column for gap in gaps[row] if gap.kind == "unseen"]
+        records.append(record | {"reason": answer["reason"]})
     return records
+
+
+def warn_of_unseen(model: Model, typed: pd.DataFrame) -> None:
+    """Name the categories that no training row has, unless new ones are usual in their column."""
+    finder = model.gap_finder
+    for gap, rows in finder.find(typed[model.features]).items():
+        if gap.kind == "unseen" and (gap not in finder.familiar or len(typed) == 1):
+            values = as_text(typed[gap.column][rows]).unique().tolist()
+            advice = did_you_mean(values[0], finder.levels[gap.column].drop("", errors="ignore"))
+            message = f"No training row has {quoted(values)} for {gap.column!r}. {advice if len(values) == 1 else ''}"
+            warnings.warn(message.strip(), DataWarning, stacklevel=4)
 
 
 def scored_table(model: Model) -> pd.DataFrame:
@@ -100,7 +121,7 @@ def scored_table(model: Model) -> pd.DataFrame:
     )
     if model.target:
         table["actual"] = rows.pop(model.target.name)
-    return beside(table.join(answer_table(model, model.shown_predictions)), rows)
+    return beside(table.join(answer_table(model, rows, model.shown_predictions)), rows)
 
 
 def beside(answers: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:

@@ -16,9 +16,13 @@ def finding(kind: str, message: str, *columns: str) -> Finding:
 
 def quoted(names: Sequence[object], most: int = 6) -> str:
     """'a', 'b' and 'c'."""
-    words = [f"'{name}'" for name in names[:most]]
-    if len(names) > most:
-        words.append(f"{len(names) - most} more")
+    return listed([f"'{name}'" for name in names], most)
+
+
+def listed(words: list[str], most: int = 6) -> str:
+    """a, b and c."""
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most} more"]
     if len(words) == 1:
         return words[0]
     return f"{', '.join(words[:-1])} and {words[-1]}"

@@ -46,6 +46,13 @@ def is_known(column: pd.Series) -> Array:
     return (as_text(column).str.strip() != "").to_numpy()
 
 
+def is_total(frame: pd.DataFrame) -> Array:
+    """Marks the rows that sum others up, and so are no example of the target."""
+    if "_total" not in frame:
+        return np.zeros(len(frame), bool)
+    return frame["_total"].isin([True, "True", "true"]).to_numpy()
+
+
 def read_target(column: pd.Series, settings: ModelSettings) -> Target:
     """Describe a target column that has no gaps, or say why nothing can be learnt from it."""
     name = str(column.name)

@@ -6,8 +6,7 @@ import pandas as pd
 
 from scrapefit.errors import DataWarning, UsageError
 from scrapefit.job.load import is_job_file
-from scrapefit.model.answers import UnfitValues, answer_table, beside, inputs, type_rows, type_values
-from scrapefit.model.column_kinds import as_text, kind_of
+from scrapefit.model.answers import UnfitValues, answer_table, beside, inputs, type_rows, type_values, warn_of_unseen
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
 from scrapefit.phrases import did_you_mean
@@ -24,14 +23,6 @@ def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd
         typed = type_values(model, [values])
     except UnfitValues as unfit:
         raise UsageError(f"--set: {unfit}") from unfit
-    for name, value in values.items():
-        if (
-            value
-            and kind_of(model.frame[name]) == "category"
-            and value not in (seen := set(as_text(model.frame[name])))
-        ):
-            message = f"No training row has {value!r} for {name!r}. {did_you_mean(value, sorted(seen - {''}))}"
-            warnings.warn(message, DataWarning, stacklevel=2)
     if source is None:
         rows = pd.DataFrame([values])
         if unknown := typed.columns[typed.isna().all()].tolist():
@@ -41,7 +32,8 @@ def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd
         # A derived column that came with the rows does not know of the values just set.
         stale = [name for name in rows if name not in values and model.dataset.schema.sources(name) & values.keys()]
         typed = type_rows(model, rows := rows.drop(columns=stale))
-    return beside(answer_table(model, model.predict(typed)), rows)
+    warn_of_unseen(model, typed)
+    return beside(answer_table(model, typed, model.predict(typed)), rows)
 
 
 def _read(source: str) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A trained model, as the library hands it over."""
 
 import json
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ from sklearn.pipeline import Pipeline
 from scrapefit.atomic import write_text
 from scrapefit.dataset.files import write_csv
 from scrapefit.errors import ModelError, UsageError
-from scrapefit.model.answers import scored_table, type_rows
-from scrapefit.model.evaluation.scores import Predictions
+from scrapefit.model.answers import scored_table, type_rows, warn_of_unseen
+from scrapefit.model.explain import explain
+from scrapefit.model.held_out import held_out_table
 from scrapefit.model.model import Model
 from scrapefit.pipeline.inputs.frames import hand_out
 from scrapefit.report.sentences import verdict
@@ -40,15 +42,23 @@ class Result:
         frame = hand_out(self.model.dataset)
         return frame.iloc[: len(frame) - self.model.given_test]
 
+    @property
+    def held_out(self) -> pd.DataFrame:
+        """`data` with `predicted`, and for regression `low`, `high` and `residual` (actual less predicted).
+
+        Each comes from a model that never saw that row or its duplicates.
+        """
+        return self._held_out.copy(deep=False)
+
     def predict(self, frame: pd.DataFrame) -> pd.Series:
         """A number, a class label or a cluster for each row."""
-        values = self.model.labelled(self._predict(frame).values)
+        values = self.model.labelled(self.model.predict(self._typed(frame)).values)
         return pd.Series(values, index=frame.index, name=self.metrics["target"] or "cluster")
 
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The probability of each class, one column per class."""
         self._require("classification", "predict_proba")
-        shares = self._predict(frame).shares
+        shares = self.model.predict(self._typed(frame)).shares
         if shares is None or not self.model.target:
             raise ModelError(f"{self.metrics['algorithm']} gives no probabilities. Train with `auto` or `linear`.")
         return pd.DataFrame(shares, index=frame.index, columns=self.model.target.labels)
@@ -58,8 +68,16 @@ class Result:
         self._require("regression", "predict_interval")
         if not 0 < level < 1:
             raise UsageError(f"`level` is a share between 0 and 1, such as 0.9, not {level!r}.")
-        low, high = self.model.interval(self._predict(frame).values, level)
+        typed = self._typed(frame)
+        low, high = self.model.interval(typed, self.model.predict(typed).values, level)
         return pd.DataFrame({"low": low, "high": high}, index=frame.index)
+
+    def explain(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Why each row gets its prediction: `base`, the mean over the training rows, and what each feature adds.
+
+        They add up to the prediction, or for classes to the share of the predicted class.
+        """
+        return explain(self.model, self._typed(frame))
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the model, `metrics.json`, `predictions.csv` and `report.html`. Other files are left alone."""
@@ -80,18 +98,27 @@ class Result:
 
         return summary_html(self.metrics)
 
-    def _predict(self, frame: pd.DataFrame) -> Predictions:
+    @cached_property
+    def _held_out(self) -> pd.DataFrame:
+        return held_out_table(self.model)
+
+    def _typed(self, frame: pd.DataFrame) -> pd.DataFrame:
         if not isinstance(frame, pd.DataFrame):
             raise UsageError(f"New rows come as a DataFrame, not a {type(frame).__name__}: pandas.DataFrame([row]).")
-        return self.model.predict(type_rows(self.model, frame))
+        typed = type_rows(self.model, frame)
+        warn_of_unseen(self.model, typed)
+        return typed
 
     def _require(self, task: str, method: str) -> None:
         if self.metrics["task"] != task:
             raise ModelError(f"{method} is for {task}, and this model is a {self.metrics['task']}. Use predict.")
 
 
-def load(folder: str | PathLike[str]) -> Result:
-    """The result that was saved in a folder. Nothing in the folder is run as code."""
+def load(folder: str | PathLike[str], algorithm: Any = None) -> Result:
+    """The result that was saved in a folder. Nothing in the folder is run as code.
+
+    An estimator object from another library is not saved. Pass one like it as `algorithm`, to fit it on the saved rows.
+    """
     from scrapefit.model.store.folder import load_model
 
-    return Result(load_model(Path(folder)))
+    return Result(load_model(Path(folder), algorithm))

@@ -47,9 +47,9 @@ def filled_form(model: Model, blank: Form, typed_in: Mapping[str, str]) -> Form:
     except UnfitValues as unfit:
         return Form([replace(entry, error=unfit.fields.get(entry.name, "")) for entry in fields], blank.plot)
     predicted = model.predict(row)
-    answer = answer_records(model, predicted)[0]
+    answer = answer_records(model, row, predicted)[0]
     plot = blank.plot and _marked(model, blank.plot, row, float(predicted.values[0]), answer)
-    return Form(fields, plot, answer, _remarks(model, row))
+    return Form(fields, plot, answer, _remarks(model, row, answer["reason"]))
 
 
 def _choices(column: pd.Series) -> list[str]:
@@ -59,7 +59,7 @@ def _choices(column: pd.Series) -> list[str]:
 
 
 def _fallback_plot(model: Model) -> Plot | None:
-    return charts.actual_against_predicted(model, model.target) if model.target and model.margins else None
+    return charts.actual_against_predicted(model, model.target) if model.target and model.is_regression else None
 
 
 def _marked(model: Model, plot: Plot, row: pd.DataFrame, predicted: float, answer: dict[str, Any]) -> Plot:
@@ -69,17 +69,19 @@ def _marked(model: Model, plot: Plot, row: pd.DataFrame, predicted: float, answe
         value = as_floats(row[name])[0]
         return float(np.nanmedian(as_floats(model.frame[name])) if np.isnan(value) else value)
 
-    if model.margins:
+    if model.is_regression:
         x = place(plot.x_name) if model.metrics["correlations"] else predicted
         return charts.with_mark(plot, x, predicted, (answer["low"], answer["high"]))
     return charts.with_mark(plot, place(plot.x_name), predicted if plot.lanes else place(plot.y_name))
 
 
-def _remarks(model: Model, row: pd.DataFrame) -> list[str]:
+def _remarks(model: Model, row: pd.DataFrame, reason: str) -> list[str]:
     """Why this prediction deserves less trust than the scores suggest."""
     known = model.rows(model.train)
     blank = [name for name in row if row[name].isna().all()]
     remarks = [f"Left blank, so taken as unknown: {', '.join(blank)}."] if blank else []
+    if reason:
+        remarks.append(f"{reason[0].upper()}{reason[1:]}.")
     for name in row.columns.drop(blank):
         if kind_of(known[name]) in ("number", "date"):
             seen = as_floats(known[name])

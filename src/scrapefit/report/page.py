@@ -6,7 +6,6 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scrapefit.model.column_kinds import kind_of
-from scrapefit.model.evaluation.importance import importances
 from scrapefit.model.model import Model
 from scrapefit.report import charts, sentences
 from scrapefit.report.plot import Plot
@@ -38,7 +37,8 @@ class Report:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.importances = importances(model)
+        harm = model.metrics["importance"]
+        self.importances = {name: value / (sum(harm.values()) or 1) for name, value in harm.items()}
         self.feature_plots = self._feature_plots()
         metrics, target = model.metrics, model.target
         correlations = sorted(metrics["correlations"].items(), key=lambda item: -abs(item[1]))

@@ -36,7 +36,7 @@ def profile_column(column: pd.Series, role: str = "feature") -> ColumnProfile:
     kind, known = kind_of(column), column.dropna()
     measured = kind in ("number", "date") and not pd.api.types.is_bool_dtype(column)
     if measured and not (known := known[~np.isnan(as_floats(known))]).empty:
-        low, middle, high = (cell(value) for value in known.quantile([0, 0.5, 1], interpolation="nearest").tolist())
+        low, middle, high = (cell(value) for value in pd.Series([known.min(), known.median(), known.max()]).tolist())
         values = as_floats(known)
         summary, counts = f"{low} to {high}, median {middle}", np.histogram(values - values.min(), BINS)[0]
     else:

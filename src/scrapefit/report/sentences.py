@@ -78,9 +78,7 @@ def verdict(metrics: dict[str, Any]) -> str:
     scores, rows, target = metrics["scores"], metrics["rows"], metrics["target"]
     part = metrics["headline"]["rows"]
     own, base = scores[part], scores["baseline"]
-    where = (
-        f"On {rows['test']:,} rows it had never seen" if rows["test"] else f"On its own {rows['train']:,} training rows"
-    )
+    where = f"On {rows['test']:,} rows it had never seen" if part == "test" else "In validation on rows it had not seen"
     if metrics["task"] == "regression":
         against = _compared(own["mae"], base["mae"])
         return (
@@ -117,17 +115,16 @@ def _clusters_verdict(metrics: dict[str, Any]) -> str:
 
 
 def headline(metrics: dict[str, Any]) -> str:
-    """The score to quote, how sure it is, and what to make of it if no rows were held out."""
+    """The score to quote, how sure it is, and what repeating the last value would score."""
     line = metrics["headline"]
     key, sentences = line["score"], []
     if line["value"] is not None:
         low, high = score_text(key, line["low"]), score_text(key, line["high"])
         interval = f" (95% interval {low} to {high})" if low != high else ""
-        rows = "test" if line["rows"] == "test" else "training"
+        rows = "training" if line["rows"] == "train" else line["rows"]
         sentences.append(f"{SCORES[key].name} on the {rows} rows is {score_text(key, line['value'])}{interval}.")
-    if line["rows"] == "train" and "validation" in metrics["scores"]:
-        validation = score_text(key, metrics["scores"]["validation"][key])
-        sentences.append(f"Training scores flatter: on new rows expect nearer the validation score, {validation}.")
+    if "last_value" in metrics["scores"] and (value := metrics["scores"]["last_value"][key]) is not None:
+        sentences.append(f"Repeating the last known value scores {score_text(key, value)}.")
     return " ".join(sentences)
 
 

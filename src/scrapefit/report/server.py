@@ -31,9 +31,7 @@ def create_app(model: Model) -> Flask:
         if not all(_is_row(row, [*names, *model.features]) for row in rows):
             abort(400, f"Send a JSON object, or a list of them, with a plain value for each of: {', '.join(names)}.")
         typed = type_values(model, rows)
-        answers = answer_records(model, model.predict(typed))
-        for answer, unknown in zip(answers, typed.isna().to_numpy(), strict=True):
-            answer["missing"] = typed.columns[unknown].tolist()
+        answers = answer_records(model, typed, model.predict(typed))
         return jsonify(answers if isinstance(given, list) else answers[0])
 
     @app.errorhandler(Error)

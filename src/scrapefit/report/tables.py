@@ -6,7 +6,13 @@ from typing import Any
 from scrapefit.report.sentences import NONE, SCORES, cell, number, score_text
 
 Metrics = dict[str, Any]
-PARTS = {"test": "Test", "baseline": "Baseline", "validation": "Validation", "train": "Training"}
+PARTS = {
+    "test": "Test",
+    "baseline": "Baseline",
+    "last_value": "Last value",
+    "validation": "Validation",
+    "train": "Training",
+}
 MOST_LISTED = 20
 
 
@@ -24,7 +30,7 @@ class Table:
 
 def scores_table(metrics: Metrics) -> Table:
     scores = metrics["scores"]
-    order = PARTS if "test" in scores else ("train", "baseline", "validation")
+    order = PARTS if "test" in scores else ("validation", "baseline", "last_value", "train")
     parts = [part for part in order if part in scores]
     keys = [key for key in SCORES if key in scores["train"]]
     rows = [[SCORES[key].name, *(score_text(key, scores[part][key]) for part in parts)] for key in keys]

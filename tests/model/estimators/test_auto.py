@@ -56,7 +56,7 @@ def test_auto_is_repeatable_from_ten_rows_in_threads_and_as_a_plain_estimator(fl
 def test_many_rows_are_validated_on_one_fold(flats, monkeypatch):
     monkeypatch.setattr(folds, "ONE_FOLD_ABOVE", 100)
     result = scrapefit.train(flats, "price")
-    assert len(result.model.margins.ratios) == 17 and r2(result) > 0.5
+    assert len(result.model.out_of_fold.rows) == 17 and r2(result) > 0.5
 
 
 def test_without_lightgbm_the_other_members_are_blended(flats, monkeypatch):

@@ -45,5 +45,5 @@ def test_totals_and_rows_without_a_target_are_left_out(flats):
     frame = flats.assign(_total=flats.index == 0, price=flats["price"].mask(flats.index > 229))
     metrics = scrapefit.train(frame, "price", algorithm="linear", test=0).metrics
     assert metrics["rows"] == {"train": 229, "test": 0}
-    assert "test" not in metrics["scores"] and metrics["headline"]["rows"] == "train"
+    assert "test" not in metrics["scores"] and metrics["headline"]["rows"] == "validation"
     assert [found["kind"] for found in metrics["findings"]] == ["totals", "missing_target"]

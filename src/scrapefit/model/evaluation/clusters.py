@@ -11,8 +11,9 @@ from sklearn.metrics import silhouette_samples
 from scrapefit.errors import ModelError
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
-from scrapefit.model.evaluation.intervals import mean_interval
+from scrapefit.model.evaluation.bootstrap import mean_interval
 from scrapefit.model.model import Model
+from scrapefit.model.predictions import Predictions
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,8 @@ def fit_and_score(model: Model, groups: Array) -> dict[str, Any]:
         best = max(tried, key=lambda count: tried[count])
         logger.info("Chose %d clusters, of those with the silhouettes %s", best, tried)
         pipeline[-1].set_params(n_clusters=best)
-    pipeline[-1].fit(points)
+    fitted = Predictions(pipeline[-1].fit(points).predict(points))
+    model.mean_prediction = fitted.mean(getattr(pipeline[-1], "n_clusters", None) or fitted.values.max() + 1)
 
     scores = {}
     for part, rows in {"train": model.train, "test": model.test}.items():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.evaluation.scores import Scores
+from scrapefit.model.evaluation.scores import skill
 from scrapefit.model.findings import Finding, finding, quoted
 from scrapefit.model.target import Target
 from scrapefit.phrases import counted
@@ -29,18 +29,11 @@ def few_rows(metrics: dict[str, Any]) -> Iterator[Finding]:
         yield finding("few_rows", f"With only {rows}, luck moves the scores a good deal. More rows would steady them.")
 
 
-def _skill(scores: Scores) -> float:
-    """0 for guessing and 1 for perfection, whatever the task and the balance of the classes."""
-    if "r2" in scores:
-        return scores["r2"] or 0.0
-    return scores["recall"] + scores["specificity"] - 1 if scores["roc_auc"] is None else 2 * scores["roc_auc"] - 1
-
-
 def _fit(metrics: dict[str, Any]) -> Iterator[Finding]:
     scores, blended = metrics["scores"], metrics["algorithm"] == "auto"
-    held_out = max(_skill(scores[part]) for part in ("validation", "test") if part in scores)
+    held_out = max(skill(scores[part]) for part in ("validation", "test") if part in scores)
     # The blend's trees always know their own rows by heart, which is harmless while it also predicts others.
-    memorises = _skill(scores["train"]) - held_out > WIDE_GAP and (not blended or held_out < LITTLE_SKILL)
+    memorises = skill(scores["train"]) - held_out > WIDE_GAP and (not blended or held_out < LITTLE_SKILL)
     if memorises:
         message = "The model does far better on rows it has seen. Try more rows, fewer features or a simpler algorithm."
         yield finding("overfit", f"{message} {_side_by_side(metrics)}")
@@ -81,7 +74,8 @@ def _classes(y: Array, target: Target) -> Iterator[Finding]:
 
 
 def _undefined(metrics: dict[str, Any], target: Target) -> Iterator[Finding]:
-    undefined = {name for scores in metrics["scores"].values() for name, value in scores.items() if value is None}
+    own = [scores for part, scores in metrics["scores"].items() if part in ("train", "validation", "test", "baseline")]
+    undefined = {name for scores in own for name, value in scores.items() if value is None}
     reasons = {
         "mape": f"MAPE is undefined where '{target.name}' is zero in some row, since it divides by the actual value.",
         "r2": f"R² is undefined where '{target.name}' is the same in every scored row.",

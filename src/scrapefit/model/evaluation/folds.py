@@ -1,6 +1,8 @@
 """Validation folds: a fold number for each training row."""
 
 import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
 
 from scrapefit.model.arrays import Array
 
@@ -19,13 +21,13 @@ def random_folds(groups: Array, strata: Array, seed: int) -> Array:
 
 
 def time_folds(groups: Array, times: Array) -> Array:
-    """Cut whole groups into stretches of time. Fold 0 is the latest."""
-    _, first_rows, group_of_row = np.unique(groups, return_index=True, return_inverse=True)
-    latest_first = np.argsort(-times[first_rows], kind="stable")
-    count = _fold_count(len(groups), len(first_rows))
-    fold_of_group = np.empty(len(first_rows), dtype=int)
-    fold_of_group[latest_first] = np.arange(len(first_rows)) * count // len(first_rows)
-    return fold_of_group[group_of_row]
+    """Cut rows into stretches of time, between two moments. Fold 0 is the latest. A group goes by its first time."""
+    starts = pd.Series(times).groupby(groups).transform("min").to_numpy()
+    rows_later = rankdata(-starts, "min") - 1
+    stretches = rows_later * _fold_count(len(groups), len(np.unique(groups))) // len(groups)
+    if not stretches.any():  # The earliest moment alone is too small to be a stretch.
+        stretches = starts < starts.max()
+    return np.unique(stretches, return_inverse=True)[1]
 
 
 def _fold_count(rows: int, groups: int) -> int:

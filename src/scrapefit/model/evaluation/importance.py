@@ -2,39 +2,47 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import gen_batches
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.evaluation.scores import Predictions
 from scrapefit.model.model import Model
+from scrapefit.model.predictions import Predictions
 
-PREDICTIONS = 5000
+PREDICTIONS = 3000
+CELLS_AT_ONCE = 1_000_000
 
 
-def importances(model: Model) -> dict[str, float]:
-    """Each feature's share of the harm done by shuffling one feature at a time, largest first.
+def permutation_importance(model: Model) -> dict[str, float]:
+    """What shuffling each feature takes from R², or from the share given to the right class or cluster. Largest first.
 
     scikit-learn's `permutation_importance` calls the model once per feature and repeat. One call is many times faster.
     """
     random, count = np.random.default_rng(model.settings.seed), len(model.features)
     size = min(max(PREDICTIONS // (count + 1), 20), 5 * len(model.shown))
     rows = model.rows(np.resize(random.permutation(model.shown), size)).reset_index(drop=True)
-    # The rows as they are, and then once more for each feature, with that feature shuffled.
-    shuffled, columns = random.permutation(size), {}
-    for turn, name in enumerate(model.features, start=1):
-        positions = np.tile(np.arange(size), (count + 1, 1))
-        positions[turn] = shuffled
-        columns[name] = rows[name].array.take(positions.ravel())
-    predicted = model.predict(pd.DataFrame(columns))
-    truth = model.target.values(rows) if model.target else predicted.values[:size]
-    loss = _losses(model, np.tile(truth, count + 1), predicted).reshape(count + 1, size).mean(axis=1)
-    harm = (loss[1:] - loss[0]).clip(0)
-    shares = dict(zip(model.features, (harm / (harm.sum() or 1)).tolist(), strict=True))
-    return dict(sorted(shares.items(), key=lambda item: -item[1]))
+    features, shuffled = rows[model.features], random.permutation(size)
+    whole = model.predict_plainly(features)
+    truth = model.target.values(rows) if model.target else whole.values
+    variance = truth.var() or 1.0
+
+    def losses(predicted: Predictions) -> Array:
+        """The mean loss of each copy of the rows."""
+        repeated = np.resize(truth, len(predicted.values))
+        loss = (predicted.values - repeated) ** 2 / variance if model.is_regression else -predicted.share_of(repeated)
+        return loss.reshape(-1, size).mean(axis=1)
+
+    batches = gen_batches(count, max(1, CELLS_AT_ONCE // features.size))
+    copies = (_shuffled_in_turn(features, model.features[batch], shuffled) for batch in batches)
+    harm = np.concatenate([losses(model.predict_plainly(copy)) for copy in copies]) - losses(whole)
+    return dict(sorted(zip(model.features, harm.clip(0).tolist(), strict=True), key=lambda item: -item[1]))
 
 
-def _losses(model: Model, truth: Array, predicted: Predictions) -> Array:
-    if model.margins:
-        return (predicted.values - truth) ** 2
-    if predicted.shares is None:
-        return predicted.values != truth
-    return 1 - predicted.shares[np.arange(len(truth)), truth]
+def _shuffled_in_turn(rows: pd.DataFrame, names: list[str], shuffled: Array) -> pd.DataFrame:
+    """A copy of the rows for each name, with that column shuffled."""
+    positions = np.tile(np.arange(len(rows)), (len(names), 1))
+    copies = rows.iloc[positions.ravel()].reset_index(drop=True)
+    for turn, name in enumerate(names):
+        order = positions.copy()
+        order[turn] = shuffled
+        copies[name] = rows[name].array.take(order.ravel())
+    return copies

@@ -1,34 +1,29 @@
 """Predictions against the truth. A score that is undefined is None."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn import metrics
 
 from scrapefit.model.arrays import Array
+from scrapefit.model.predictions import Predictions
 from scrapefit.model.target import Target
 
 Scores = dict[str, Any]
 CLASS_SCORES = ("precision", "recall", "specificity", "f1")
 
 
-@dataclass(frozen=True)
-class Predictions:
-    values: Array
-    """Numbers, positions among the labels, or cluster numbers."""
-    shares: Array | None = None
-    """A column of probabilities for each class, if the estimator gives them."""
-
-    @classmethod
-    def from_shares(cls, shares: Array) -> Self:
-        return cls(shares.argmax(axis=1), shares)
-
-
 def score(truth: Array, predicted: Predictions, target: Target) -> Scores:
     if target.task == "regression":
         return _regression(truth, predicted.values)
     return _classification(truth, predicted, target)
+
+
+def skill(scores: Scores) -> float:
+    """0 for guessing and 1 for perfection, whatever the task and the balance of the classes."""
+    if "r2" in scores:
+        return scores["r2"] or 0.0
+    return scores["recall"] + scores["specificity"] - 1 if scores["roc_auc"] is None else 2 * scores["roc_auc"] - 1
 
 
 def baseline(train: Array, rows: int, target: Target) -> Predictions:

@@ -51,7 +51,6 @@ class TimeSplitter:
 
     column: str
     times: Array
-    groups: Array
     inseparable: Array
     """A later row with the label of a training row cannot test the model."""
 
@@ -66,7 +65,7 @@ class TimeSplitter:
         return train, test
 
     def folds(self, train: Array) -> Array:
-        return time_folds(self.groups[train], self.times[train])
+        return time_folds(self.inseparable[train], self.times[train])
 
     def _last_training_moment(self, share: float) -> float:
         """The cut falls between two moments, as near to `share` as can be."""

@@ -4,48 +4,59 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from scipy.stats import rankdata
 
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats, kind_of
 from scrapefit.model.estimators.algorithms import final_estimator
-from scrapefit.model.estimators.auto.blend import Blend
 from scrapefit.model.estimators.sgd import Descent
-from scrapefit.model.evaluation.folds import validated_rows, validation_pairs
-from scrapefit.model.evaluation.intervals import Margins, accuracy_interval, r2_interval
-from scrapefit.model.evaluation.scores import Predictions, baseline, confusion, per_class, score
+from scrapefit.model.evaluation.bootstrap import accuracy_interval, r2_interval
+from scrapefit.model.evaluation.last_value import last_values
+from scrapefit.model.evaluation.scores import baseline, confusion, per_class, score
+from scrapefit.model.evaluation.split import Split
+from scrapefit.model.evaluation.validation import fit_and_validate
 from scrapefit.model.guards.leaks import correlation
-from scrapefit.model.model import Model, apply
+from scrapefit.model.model import Model
+from scrapefit.model.predictions import Predictions
 from scrapefit.model.target import Target
+from scrapefit.model.uncertainty.calibrate import calibrate
 
 # Beside test scores, training scores serve only to show overfitting, for which a sample is enough.
 TRAINING_ROWS_SCORED = 100_000
+BOOTSTRAP_STRETCHES = 10
 
 
-def fit_and_score(model: Model, target: Target, folds: Array, groups: Array) -> dict[str, Any]:
+def fit_and_score(model: Model, target: Target, split: Split) -> dict[str, Any]:
     """Fit `model` in place, and return its part of the metrics."""
-    train, truth = model.rows(model.train), target.values(model.rows(model.shown))
-    y = target.values(train)
-    out_of_fold = _fit(model, target, train[model.features], y, folds)
-    validated = y[validated_rows(folds)]
-    if target.task == "regression":
-        model.margins = Margins.calibrate(validated, out_of_fold[model.settings.algorithm].values)
+    name, y = model.settings.algorithm_name, target.values(model.frame)
+    validation = fit_and_validate(model, target, split)
+    model.calibration = calibrate(model, target, split, validation[name])
 
-    predicted = model.shown_predictions
-    scores = {"train": score(truth, predicted, target)}
-    scores["validation"] = score(validated, out_of_fold[model.settings.algorithm], target)
+    truth, predicted = y[model.shown], model.shown_predictions
     if model.test.size:
-        sample = np.random.default_rng(0).permutation(len(y))[:TRAINING_ROWS_SCORED]
-        scores |= {"train": score(y[sample], model.predict(train.iloc[sample]), target), "test": scores["train"]}
-    scores["baseline"] = score(truth, baseline(y, len(truth), target), target)
+        sample = np.random.default_rng(0).permutation(model.train)[:TRAINING_ROWS_SCORED]
+        fitted, scored, on_new_rows = model.predict(model.rows(sample)), model.test, predicted
+    else:
+        sample, fitted, scored, on_new_rows = model.train, predicted, split.validated, validation[name]
+    model.mean_prediction = fitted.mean(len(target.labels))
+    # Under a split by time, validation's baseline may know only the past too.
+    known = np.setdiff1d(model.train, split.validated) if split.looks_forward else model.train
+    validation["baseline"] = baseline(y[known], len(split.validated), target)
+
+    scores = {"train": score(y[sample], fitted, target)}
+    scores["validation"] = score(y[split.validated], validation[name], target)
+    if model.test.size:
+        scores["test"] = score(truth, predicted, target)
+    guesses = baseline(y[model.train], len(truth), target) if model.test.size else validation["baseline"]
+    scores["baseline"] = score(y[scored], guesses, target)
+    if split.timeline:
+        scores["last_value"] = score(y[scored], last_values(model, target, scored), target)
 
     metrics: dict[str, Any] = {
         "scores": scores,
-        "headline": _headline(model, target, scores, truth, groups[model.shown]),
-        "leaderboard": _leaderboard(
-            model, target, validated, out_of_fold | {"baseline": baseline(y, len(validated), target)}
-        ),
-        "correlations": _correlations(train[model.features], y, target),
+        "headline": _headline(model, scores, y[scored], on_new_rows.values, _resampled_together(split, scored)),
+        "leaderboard": _leaderboard(model, target, y[split.validated], validation),
+        "correlations": _correlations(model.rows(model.train)[model.features], y[model.train], target),
     }
     if hasattr(final_estimator(model.pipeline), "coef_"):
         metrics |= _coefficients(model, target)
@@ -59,50 +70,27 @@ def fit_and_score(model: Model, target: Target, folds: Array, groups: Array) -> 
     return metrics
 
 
-def _fit(model: Model, target: Target, rows: pd.DataFrame, y: Array, folds: Array) -> dict[str, Predictions]:
-    """Fit the pipeline, and return out-of-fold predictions by its algorithm and by each member of a blend."""
-    keys = target.keys[y] if target.labels else y
-    if model.settings.algorithm == "auto":
-        blend: Blend = final_estimator(model.pipeline.fit(rows, keys, model__folds=folds))
-        found = {"auto": blend.out_of_fold_, **blend.members_out_of_fold_}
-        del blend.out_of_fold_, blend.members_out_of_fold_  # Of no use in a saved model.
-        return {name: _from_outputs(outputs, model, target) for name, outputs in found.items()}
-    model.pipeline.fit(rows, keys)
-    parts = [
-        apply(clone(model.pipeline).fit(rows.iloc[fit], keys[fit]), rows.iloc[held], target)
-        if np.ptp(y[fit])
-        else baseline(y[fit], len(held), target)
-        for fit, held in validation_pairs(folds)
-    ]
-    shares = [part.shares for part in parts if part.shares is not None]
-    joined = np.concatenate([part.values for part in parts]), np.vstack(shares) if len(shares) == len(parts) else None
-    return {model.settings.algorithm: Predictions(*joined)}
+def _resampled_together(split: Split, rows: Array) -> Array:
+    """Rows that are near in time err alike, so whole stretches are drawn, given enough moments. Otherwise, groups."""
+    if split.timeline and len(np.unique(times := split.timeline.times[rows])) >= BOOTSTRAP_STRETCHES:
+        return (rankdata(times, "min") - 1) * BOOTSTRAP_STRETCHES // len(rows)
+    return split.groups[rows]
 
 
-def _from_outputs(outputs: Array, model: Model, target: Target) -> Predictions:
-    if clip := model.settings.clip:
-        outputs = np.clip(outputs, clip.min, clip.max)
-    if not target.labels:
-        return Predictions(outputs[:, 0])
-    shares = np.zeros((len(outputs), len(target.labels)))
-    shares[:, np.searchsorted(target.keys, model.pipeline.classes_)] = outputs
-    return Predictions.from_shares(shares)
-
-
-def _headline(model: Model, target: Target, scores: dict[str, Any], truth: Array, groups: Array) -> dict[str, Any]:
-    """The one score to quote, with its 95% bootstrap interval."""
-    predicted, seed = model.shown_predictions.values, model.settings.seed
-    if target.labels:
-        name, interval = "accuracy", accuracy_interval(truth == predicted, groups, seed)
+def _headline(model: Model, scores: dict[str, Any], truth: Array, predicted: Array, groups: Array) -> dict[str, Any]:
+    """The one score to quote, with its 95% bootstrap interval. It is never of rows that were fitted on."""
+    if model.is_regression:
+        name, interval = "r2", r2_interval(truth, predicted, groups, model.settings.seed)
     else:
-        name, interval = "r2", r2_interval(truth, predicted, groups, seed)
-    part, (low, high) = "test" if model.test.size else "train", interval or (None, None)
+        name, interval = "accuracy", accuracy_interval(truth == predicted, groups, model.settings.seed)
+    part = "test" if model.test.size else "validation"
+    low, high = interval or (None, None)
     return {"score": name, "rows": part, "value": scores[part][name], "low": low, "high": high}
 
 
 def _leaderboard(model: Model, target: Target, truth: Array, entries: dict[str, Predictions]) -> list[dict[str, Any]]:
     """Validation scores, best first, with each member's weight in the blend."""
-    weights = final_estimator(model.pipeline).weights_ if model.settings.algorithm == "auto" else {}
+    weights = final_estimator(model.pipeline).weights_ if model.settings.algorithm_name == "auto" else {}
     shown = ("log_loss", "accuracy") if target.labels else ("rmse", "r2")
     board = []
     for name, predicted in entries.items():

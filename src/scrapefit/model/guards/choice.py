@@ -28,7 +28,7 @@ class Suspect:
 
 def check_names(frame: pd.DataFrame, settings: ModelSettings) -> None:
     named = {"target": [settings.target], "features": settings.features or (), "drop": settings.drop}
-    for key, names in {**named, "split_by": [settings.split_by], "split_time": [settings.split_time]}.items():
+    for key, names in {**named, "split_by": [settings.split_by], "split_time": [settings.split_time or None]}.items():
         for name in names:
             if name is not None and name not in frame:
                 raise ModelError(f"`{key}` names {name!r}, but there is no such column. {did_you_mean(name, frame)}")

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
-import numpy as np
-import pandas as pd
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from skops.io.exceptions import UntrustedTypesFoundException
 
@@ -21,11 +20,14 @@ from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import DataWarning, ModelError
 from scrapefit.job.model import ModelSettings
-from scrapefit.model.evaluation.intervals import Margins
+from scrapefit.job.validate import validated
+from scrapefit.model.estimators.algorithms import final_estimator
 from scrapefit.model.model import Model
+from scrapefit.model.store.rows_file import read_rows, write_rows
 from scrapefit.model.store.skops_file import RetiredName, dump_pipeline, load_pipeline
 from scrapefit.model.target import Target
 from scrapefit.model.training import fit_model
+from scrapefit.model.uncertainty.calibration import Calibration
 from scrapefit.version import VERSION
 
 logger = logging.getLogger(__name__)
@@ -35,46 +37,54 @@ FORMAT = 2
 MANIFEST, PIPELINE, ROWS = "model.json", "model.skops", "model.parquet"
 # A saved pipeline holds the insides of these libraries' objects, which any release of theirs may change.
 LIBRARIES = ("scikit-learn", "lightgbm")
-PART = "_scrapefit_part"
-TRAIN, TEST = 1, 2
 
 
 def save_model(model: Model, folder: Path) -> None:
     """All three files are drafted before any is replaced."""
-    parts = np.zeros(len(model.frame), np.int8)
-    parts[model.train], parts[model.test] = TRAIN, TEST
-    only_our_types = model.settings.algorithm == "auto" and not model.settings.params
+    settings = model.settings
+    is_object = not isinstance(settings.algorithm, str)
     with ExitStack() as drafts:
         draft = {name: drafts.enter_context(replacing(folder / name)) for name in (MANIFEST, PIPELINE, ROWS)}
-        draft[PIPELINE].write_bytes(dump_pipeline(model.pipeline, check_types=not only_our_types))
-        model.frame.assign(**{PART: parts}).to_parquet(draft[ROWS], index=False)
+        draft[PIPELINE].write_bytes(_dumped(model))
+        write_rows(model, draft[ROWS])
         manifest = {
             "format": FORMAT,
             "versions": {"scrapefit": VERSION} | {name: version(name) for name in LIBRARIES},
             "sha256": {name: _digest(draft[name]) for name in (PIPELINE, ROWS)},
-            "settings": model.settings.model_dump(exclude_defaults=True),
+            "settings": settings.model_dump(exclude_defaults=True, exclude={"algorithm"} if is_object else None),
+            "estimator_object": settings.algorithm_name if is_object else None,
             "schema": model.dataset.schema.to_dict(),
             "notes": list(model.dataset.notes),
             "given_test": model.given_test,
             "target": asdict(model.target) if model.target else None,
-            "margins": asdict(model.margins) if model.margins else None,
+            "calibration": asdict(model.calibration),
+            "mean_prediction": model.mean_prediction,
             "metrics": model.metrics,
         }
         draft[MANIFEST].write_text(json.dumps(manifest, ensure_ascii=False, default=_plain), encoding="utf-8")
 
 
-def load_model(folder: Path) -> Model:
+def _dumped(model: Model) -> bytes:
+    algorithm = model.settings.algorithm
+    if not isinstance(algorithm, str) and not type(algorithm).__module__.startswith("sklearn."):
+        return b""
+    only_our_types = algorithm == "auto" and not model.settings.params
+    return dump_pipeline(model.pipeline, check_types=not only_our_types)
+
+
+def load_model(folder: Path, algorithm: Any = None) -> Model:
+    """With `algorithm`, that is fitted on the saved rows in place of the saved estimator."""
     if not (folder / MANIFEST).is_file():
         raise ModelError(f"There is no model in {folder}: {MANIFEST} is not there. `scrapefit train` writes one.")
     try:
-        return _read(folder, json.loads((folder / MANIFEST).read_text(encoding="utf-8")))
+        return _read(folder, json.loads((folder / MANIFEST).read_text(encoding="utf-8")), algorithm)
     except UntrustedTypesFoundException as error:
         raise ModelError(f"{folder / PIPELINE} was not loaded, since it could run code. {error}") from error
     except (OSError, ValueError, LookupError, TypeError, BadZipFile) as error:
         raise ModelError(f"The model in {folder} is damaged ({error}). Train it again.") from error
 
 
-def _read(folder: Path, manifest: dict[str, Any]) -> Model:
+def _read(folder: Path, manifest: dict[str, Any], algorithm: Any) -> Model:
     if manifest["format"] > FORMAT:
         raise ModelError(
             f"The model in {folder} has format {manifest['format']}, and this scrapefit reads up to {FORMAT}. "
@@ -83,23 +93,37 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
     for name in (PIPELINE, ROWS):
         if _digest(folder / name) != manifest["sha256"][name]:
             raise ValueError(f"{name} is not the file that {MANIFEST} was saved with")
-    rows = pd.read_parquet(folder / ROWS)
-    parts = rows.pop(PART).to_numpy()
-    dataset = Dataset(rows, Schema.from_dict(manifest["schema"]), manifest["notes"])
-    settings = ModelSettings.model_validate(manifest["settings"])
-    pipeline = _saved_pipeline(folder, manifest)
+    rows = read_rows(folder / ROWS)
+    dataset = Dataset(rows.frame, Schema.from_dict(manifest["schema"]), manifest["notes"])
+    keys = manifest["settings"]
+    if manifest["format"] == 1:  # Its split was random unless told otherwise.
+        keys = {"split_time": False, **keys}
+    pipeline = _saved_pipeline(folder, manifest) if algorithm is None else None
+    if algorithm is not None:
+        keys |= {"algorithm": algorithm}
+    elif kind := manifest.get("estimator_object"):
+        if pipeline is None:
+            raise ModelError(
+                f"The model in {folder} is a {kind} object, which cannot be restored. From Python, "
+                f"scrapefit.load(folder, algorithm={kind}(...)) fits it again on the saved rows."
+            )
+        keys |= {"algorithm": clone(final_estimator(pipeline))}
+    settings = validated(ModelSettings, keys)
     if pipeline is None:
         return fit_model(dataset, settings, given_test=manifest["given_test"])
     return Model(
         settings=settings,
         dataset=dataset,
         given_test=manifest["given_test"],
-        train=np.flatnonzero(parts == TRAIN),
-        test=np.flatnonzero(parts == TEST),
+        train=rows.train,
+        test=rows.test,
+        folds=rows.folds,
         target=Target(**manifest["target"]) if manifest["target"] else None,
         features=manifest["metrics"]["features"],
         pipeline=pipeline,
-        margins=Margins(**manifest["margins"]) if manifest["margins"] else None,
+        out_of_fold=rows.out_of_fold,
+        calibration=Calibration.from_dict(manifest["calibration"]),
+        mean_prediction=manifest["mean_prediction"],
         metrics=manifest["metrics"],
     )
 
@@ -119,6 +143,10 @@ def _saved_pipeline(folder: Path, manifest: dict[str, Any]) -> Pipeline | None:
             return load_pipeline(dumped)
         except RetiredName:
             outdated = ["scrapefit"]
+        except (ImportError, OSError) as error:  # As when LightGBM finds no OpenMP runtime.
+            message = f"The model in {folder} needs a library that cannot load here ({error}), so it is fitted again."
+            warnings.warn(message, DataWarning, stacklevel=5)
+            return None
     releases = " and ".join(f"{name} {saved_with[name]}" for name in outdated)
     message = (
         f"The model in {folder} was saved with {releases}, so it is being fitted again on its saved rows. "

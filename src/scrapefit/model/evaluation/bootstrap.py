@@ -1,46 +1,8 @@
-"""How far a score, or one prediction, may be off."""
-
-from dataclasses import dataclass
-from math import ceil
-from typing import Self
+"""How far a score may be off."""
 
 import numpy as np
-from scipy import stats
 
 from scrapefit.model.arrays import Array
-
-MOST_KEPT = 5000
-
-
-@dataclass(frozen=True)
-class Margins:
-    """Conformal intervals from out-of-fold errors, wider where the predictions err more."""
-
-    slope: float
-    intercept: float
-    floor: float
-    ratios: list[float]
-    """The errors over their expected size, in order."""
-
-    @classmethod
-    def calibrate(cls, truth: Array, predicted: Array) -> Self:
-        errors = np.abs(truth - predicted)
-        typical = float(errors.mean()) or 1.0
-        slope, intercept = 0.0, typical
-        if len(errors) >= 50 and np.ptp(predicted) > 0 and (line := stats.linregress(predicted, errors)).pvalue < 0.01:
-            slope, intercept = float(line.slope), float(line.intercept)
-        ratios = np.sort(errors / np.maximum(slope * predicted + intercept, typical / 4))
-        kept = np.linspace(0, len(ratios) - 1, min(len(ratios), MOST_KEPT)).round().astype(int)
-        return cls(slope, intercept, typical / 4, ratios[kept].tolist())
-
-    def around(self, predicted: Array, level: float) -> Array:
-        """The half-width of each prediction's interval."""
-        count = len(self.ratios)
-        rank = ceil(round((count + 1) * level, 9))
-        ratio = self.ratios[min(rank, count) - 1]
-        if rank > count:  # Too few errors to have seen one so rare: take them to be normal.
-            ratio = max(ratio, stats.t.ppf((1 + level) / 2, count) * np.sqrt(np.mean(np.square(self.ratios))))
-        return ratio * np.maximum(self.slope * predicted + self.intercept, self.floor)
 
 
 def r2_interval(truth: Array, predicted: Array, groups: Array, seed: int) -> tuple[float, float] | None:

@@ -1,0 +1,1 @@
+"""How sure one answer is: its interval or class shares, given what its row lacks."""

@@ -1,0 +1,76 @@
+"""From validation's predictions to the model's calibration."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from scrapefit.model.arrays import Array
+from scrapefit.model.evaluation.split import Split, Timeline
+from scrapefit.model.evaluation.validation import predict_by_refit
+from scrapefit.model.model import Model
+from scrapefit.model.predictions import Predictions
+from scrapefit.model.target import Target
+from scrapefit.model.uncertainty.calibration import Calibration
+from scrapefit.model.uncertainty.horizon import Horizon
+from scrapefit.model.uncertainty.margins import Margins
+
+TRIAL_ROWS = 300
+# Up to this many training rows, forecasts are tried from two earlier dates as well as the latest; beyond it, from one.
+CHEAP_ROWS = 1000
+
+
+class Forecasts(NamedTuple):
+    rows: Array
+    predicted: Array
+    ahead: Array
+    """The time from the last row that was fitted on."""
+
+
+def calibrate(model: Model, target: Target, split: Split, validated: Predictions) -> Calibration:
+    rows, predicted = split.validated, validated.values
+    if target.labels:
+        return Calibration(trial_rows=np.searchsorted(model.train, rows[_sample(len(rows))]).tolist())
+    y, horizon, by_prediction = target.values(model.frame), None, True
+    errors = y[rows] - predicted
+    if split.timeline and split.looks_forward:
+        rows, predicted, ahead = _forecasts(model, target, split, split.timeline, predicted)
+        times = split.timeline.times
+        horizon = Horizon.fit(split.timeline.column, float(times[model.train].max()), ahead, y[rows] - predicted)
+        errors = (y[rows] - predicted) / horizon.growth(ahead)
+        # In a single series, the size of a prediction only says when it was made.
+        by_prediction = len(model.train) >= 3 * len(np.unique(times[model.train]))
+    in_training = np.searchsorted(model.train, rows)
+    gaps = {gap: mask[in_training] for gap, mask in model.gap_finder.in_training.items()}
+    sample = _sample(len(rows))
+    return Calibration(
+        trial_rows=in_training[sample].tolist(),
+        trial_errors=errors[sample].tolist(),
+        # That a series rose beyond its forecasts is no sign that it will again.
+        margins=Margins.calibrate(predicted, errors, gaps, symmetric=split.looks_forward, by_prediction=by_prediction),
+        horizon=horizon,
+        never_negative=bool(y[model.train].min() >= 0),
+    )
+
+
+def _sample(rows: int) -> Array:
+    return np.random.default_rng(0).permutation(rows)[:TRIAL_ROWS]
+
+
+def _forecasts(model: Model, target: Target, split: Split, timeline: Timeline, latest: Array) -> Forecasts:
+    """Validation's forecast of the latest fold, and longer ones from earlier dates."""
+    folds, times = model.folds[model.train], timeline.times
+    count = folds.max() + 1
+    origins = {count * 3 // 5, count * 2 // 5} if len(folds) <= CHEAP_ROWS else {count * 3 // 5}
+    parts = [Forecasts(split.validated, latest, _ahead(times, model.train[folds > 0], split.validated))]
+    for origin in sorted(origins - {0, 1}):
+        earlier, later = model.train[folds >= origin], model.train[folds < origin]
+        predicted = predict_by_refit(model, target, earlier, later).values
+        parts.append(Forecasts(later, predicted, _ahead(times, earlier, later)))
+    return Forecasts(*(np.concatenate(field) for field in zip(*parts, strict=True)))
+
+
+def _ahead(times: Array, earlier: Array, later: Array) -> Array:
+    """At least one step, even where a group's rows straddle the cut or the earlier rows have no time."""
+    moments = np.unique(times[np.isfinite(times)])
+    step = np.diff(moments).min() if len(moments) > 1 else 1.0
+    return np.nan_to_num(times[later] - max(times[earlier].max(), moments[0]), neginf=0).clip(step)
