@@ -3,19 +3,39 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from scrapefit.page.payload import Unreadable
 
 _DECODER = json.JSONDecoder(strict=False)
 _VALUE_START = re.compile(r"""(?:^|[=(>/]\s*)(?=\{\s*["}]|\[\s*[\[{"\d-])""")
+_LITERAL_START = re.compile(r"""(?:^|[=(]\s*)(?=[\[{])|JSON\.parse\(\s*(?=["'`])""")
 _MOST_TRIES = 20
+_GUARD = re.compile(r"\s*(?:\)\]\}'?,?|(?:while\s*\(\s*(?:1|true)\s*\)|for\s*\(\s*;\s*;\s*\))\s*;|\{\}\s*&&)")
+_CALLBACK = re.compile(r"\s*(?:/\*\*/\s*)?(?:typeof [\w$.]+ ===? .function. && )?[\w$.]+\s*\((.*)\)[\s;]*", re.DOTALL)
+# The library reads these as text, and in minified code even `true` unless a space follows it.
+_CONSTANTS = {"true": "true ", "!0": "true ", "false": "false ", "!1": "false "}
+_CONSTANTS |= dict.fromkeys(("null", "undefined", "void 0"), "null ")
+# A constant, or a string or comment to pass over.
+_TOKEN = re.compile(
+    r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*`|//[^\n]*|/\*.*?(?:\*/|\Z)"""
+    r"|(?:(?<![\w$.])(?:true|false|null|undefined|void 0)|![01])(?![\w$])",
+    re.DOTALL,
+)
+_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|.)")
 
 
 def parse_json(text: str) -> Any:
+    """Also after a guard such as `)]}'`, or inside a JSONP callback."""
+    if guard := _GUARD.match(text):
+        text = text[guard.end() :]
+    callback = _CALLBACK.fullmatch(text)
     try:
-        return _DECODER.decode(text)
+        return _DECODER.decode(callback[1] if callback else text)
     except ValueError as error:
+        if callback and (literal := _literal(callback[1])) is not None:
+            return literal
         cause = "it is HTML; if the JSON is inside it, add `json_in`" if text.lstrip().startswith("<") else error
         raise Unreadable(f"this is not JSON ({cause})") from None
     except RecursionError:
@@ -23,14 +43,63 @@ def parse_json(text: str) -> Any:
 
 
 def embedded_json(script: str) -> list[Any]:
-    """The value in a script such as `window.DATA = {...};`, in a list; an empty list if there is none."""
+    """The value in a script such as `window.DATA = {...};`, in a list; an empty list if there is none.
+
+    It is the first that is JSON, unless a JavaScript literal holds more.
+    """
     script = script.strip()
-    for start, _ in zip(_VALUE_START.finditer(script), range(_MOST_TRIES), strict=False):
+    found, size = _first_json(script)
+    if 2 * size > len(script):
+        return found
+    for start in islice(_LITERAL_START.finditer(script), _MOST_TRIES):
+        rest = script[start.end() :]
+        value = _parsed_string(rest) if start[0].startswith("JSON") else _literal(rest)
+        if value and (not found or _size(value) > _size(found[0])):
+            found = [value]
+    return found
+
+
+def _first_json(script: str) -> tuple[list[Any], int]:
+    """The value in a list, and the length of its text."""
+    for start in islice(_VALUE_START.finditer(script), _MOST_TRIES):
         try:
-            return [_DECODER.raw_decode(script, start.end())[0]]
+            value, end = _DECODER.raw_decode(script, start.end())
         except (ValueError, RecursionError):
             continue
-    return []
+        return [value], end - start.end()
+    return [], 0
+
+
+def _literal(code: str) -> Any:
+    """The object or array that the code starts with, or None. Nothing is run."""
+    import chompjs
+
+    if not code.lstrip().startswith(("{", "[")):
+        return None
+    try:
+        return chompjs.parse_js_object(_TOKEN.sub(_nearer_json, code), loader=_DECODER.decode)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _nearer_json(token: re.Match[str]) -> str:
+    if "\\x" in token[0]:
+        return _ESCAPE.sub(lambda escape: f"\\u00{escape[1]}" if escape[1] else escape[0], token[0])
+    return _CONSTANTS.get(token[0], token[0])
+
+
+def _parsed_string(code: str) -> Any:
+    """What `JSON.parse` makes of the string that the code starts with, or None."""
+    string = _TOKEN.match(code)
+    texts = _literal(f"[{string[0]}]") if string else None
+    try:
+        return _DECODER.decode(texts[0]) if texts else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _size(value: Any) -> int:
+    return len(json.dumps(value))
 
 
 def as_cell(value: Any) -> Any:

@@ -15,6 +15,8 @@ from scrapefit.errors import PageError, UsageError
 MAX_PAGE_BYTES = 100_000_000
 
 _XML_START = re.compile(r"\s*<(\?xml|rss|feed|urlset|sitemapindex)\b")
+_JSON_START = re.compile(rb"""\s*(?:\)\]\}'|(?:[\w$.]+\()?(?:\{\s*["}]|\[\s*[\[{"]))""")
+_DATA_TYPES = ("csv", "tab-separated-values", "javascript")
 _HTML_TAG = re.compile(r"<(!doctype\s+)?html\b", re.IGNORECASE)
 
 
@@ -41,6 +43,7 @@ class Payload:
 
     def decode(self, encoding: str | None = None) -> tuple[str, str]:
         """The encoding that a browser would use (or the one given), and the text."""
+        encoding = encoding or self._encoding_of_data()
         content_type = f"text/html; charset={known_encoding(encoding)}" if encoding else self.content_type
         encoding, text = html_to_unicode(content_type, self.body, url=self.url or None)
         if not text or text.isspace():
@@ -49,9 +52,24 @@ class Payload:
             raise Unreadable("this is a binary file, not a page of text")
         return encoding, text
 
+    def _encoding_of_data(self) -> str | None:
+        """JSON is UTF-8 whatever its server says, unless it cannot be; and in data, a `<meta>` is only text."""
+        media_type = self.content_type.partition(";")[0].strip().lower()
+        is_json = media_type.endswith("json") or bool(_JSON_START.match(self.body))
+        is_undeclared_data = media_type.endswith(_DATA_TYPES) and "charset" not in self.content_type.lower()
+        return "utf-8" if (is_json or is_undeclared_data) and _is_utf8(self.body) else None
+
     def is_xml(self, text: str) -> bool:
         declared = self.content_type.partition(";")[0].strip().endswith("xml")
         return bool(declared or _XML_START.match(text)) and not _HTML_TAG.search(text, 0, 1024)
+
+
+def _is_utf8(body: bytes) -> bool:
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def known_encoding(label: str) -> str:

@@ -35,11 +35,21 @@ def parse_json_path(source: str) -> Callable[[Any], list[Any]]:
         return lambda value: _descend(value, keys)
     import jsonpath
 
+    bracketed = _AWKWARD_NAME.sub(_bracketed, source)
     try:
-        path = jsonpath.compile(_AWKWARD_NAME.sub(_bracketed, source))
-    except jsonpath.JSONPathError as error:
-        raise SelectorError(f"{source!r} is not a valid JSONPath: {str(error).splitlines()[0]}.") from None
-    return lambda value: path.findall(value) if isinstance(value, dict | list) else []
+        path = jsonpath.compile(bracketed, strict=True)
+    except jsonpath.JSONPathError:
+        try:  # a path in RFC 9535 means what that says; others may use the library's additions, such as `=~`
+            path = jsonpath.compile(bracketed)
+        except jsonpath.JSONPathError as error:
+            raise SelectorError(f"{source!r} is not a valid JSONPath: {str(error).splitlines()[0]}.") from None
+
+    def find(value: Any) -> list[Any]:
+        matches = path.finditer(value) if isinstance(value, dict | list) else ()
+        # The library slices a string as if it were an array.
+        return [match.obj for match in matches if match.parent is None or not isinstance(match.parent.obj, str)]
+
+    return find
 
 
 def _bracketed(found: re.Match[str]) -> str:
