@@ -10,7 +10,7 @@ from scrapefit.page.query.languages import parse_query
 
 
 def field_values(rule: FieldRule, scope: Scope) -> list[Any]:
-    query = parse_query(rule.css)
+    query = rule.function or parse_query(rule.css)
     if isinstance(query, Selector) and not (rule.regex or rule.all):
         return [text or rule.default for text in query.first_values(scope)]
     by_row = _cells(query, scope, as_list=rule.all)

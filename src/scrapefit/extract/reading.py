@@ -73,6 +73,8 @@ class Reading:
         if not rules.fields:
             return "The file has no rows."
         rule = rules.fields[field or next(iter(rules.fields))]
+        if rule.function:
+            return "Its function gives no value."
         if rule.regex and any(self.values(rule.model_copy(update={"regex": None}))):
             return f"`{rule.css}` matches, but the regex {rule.regex!r} finds nothing in its text."
         return self._why_unmatched(rule.css, self.row_nodes)

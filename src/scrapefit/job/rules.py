@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from scrapefit import patterns
 from scrapefit.errors import UsageError
 from scrapefit.job.settings import Misplaced, Settings, shorthand_for
 from scrapefit.page.payload import known_encoding
+from scrapefit.page.query.function import RowFunction
 from scrapefit.page.query.jsonpath import is_json_path
 from scrapefit.page.query.languages import parse_query, parse_selector
 from scrapefit.values.column_type import Kind
@@ -64,6 +66,7 @@ class TypeRule(Settings):
 
 class FieldRule(TypeRule):
     css: CssOrJsonPath
+    function: SkipJsonSchema[InstanceOf[RowFunction] | None] = None  # asked in place of `css`
     regex: Regex | None = Field(None, description="Keep the first group, or the whole match if there is none.")
     all: bool = Field(False, description="Take every match, as a list.")
     default: str | None = None
@@ -77,6 +80,17 @@ class TableRule(Settings):
 
 def _for_every_column(given: Any) -> Any:
     return {EVERY_COLUMN: given} if given == "text" else given
+
+
+def _with_function(name: str, field: Any, takes_json: bool) -> Any:
+    """A field that is a function, or has one, selects its whole row."""
+    keys = {"function": field} if callable(field) else field
+    if not isinstance(keys, dict) or keys.get("function") is None:
+        return field
+    if not callable(keys["function"]) or "css" in keys:
+        raise Misplaced(("fields", name, "function"), "it takes a Python function in place of `css`, in a dict job.")
+    function = RowFunction(name, keys["function"], takes_json=takes_json)
+    return keys | {"css": "$" if takes_json else "::text", "function": function}
 
 
 class Rules(Settings):
@@ -103,6 +117,15 @@ class Rules(Settings):
     @property
     def type_rules(self) -> dict[str, TypeRule]:
         return {**{name: field for name, field in self.fields.items() if field.kind}, **self.types}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_functions(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not isinstance(given.get("fields"), dict):
+            return given
+        takes_json = is_json_path(str(given.get("rows")))
+        fields = {name: _with_function(name, field, takes_json) for name, field in given["fields"].items()}
+        return given | {"fields": fields}
 
     @model_validator(mode="after")
     def _rules_fit_together(self) -> Self:

@@ -8,6 +8,7 @@ import turbohtml
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
 from scrapefit.page.query.interface import RowNodes, Selector
+from scrapefit.page.query.languages import parse_selector
 from scrapefit.page.text import own_text
 
 
@@ -78,6 +79,10 @@ class Element:
     @property
     def children(self) -> list["Element"]:
         return [Element(self.page, node) for node in self.node.children if isinstance(node, turbohtml.Element)]
+
+    def select(self, selector: str) -> list["Element"]:
+        """The matches inside this element, as a field finds them in its row."""
+        return selected(self.page, parse_selector(selector), [self.node])
 
     def __repr__(self) -> str:
         return f"<{self.tag} {self.text[:60]!r}>"
