@@ -20,7 +20,7 @@ from scrapefit.values.hinted import Hinted, hint_of
     [
         ("<table><tr><th>x<th>y<tr><td>120<br>100<td>a</table>", {"table": "table"}),
         ("<table><tr><th>x<th colspan=2>y<tr><td>120<br>100<td>a<td>b</table>", {"table": "table"}),
-        ("<p><b><s>120</s> 100</b>", {"rows": "p", "fields": {"x": "b"}}),
+        ("<p><b>120<br>100</b>", {"rows": "p", "fields": {"x": "b"}}),
         ("<table><tr><th>x<td>120<br>100</table>", {"pairs": "table"}),
         ("<dl><dt>x<dd>120<br>100</dl>", {"pairs": "dl"}),
         ("<ul><li>x: 120<br>100</ul>", {"pairs": "ul"}),

@@ -1,7 +1,7 @@
 """Rows of untyped values, held column by column."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
@@ -49,16 +49,3 @@ def column_names(written: Iterable[str]) -> list[str]:
         repeats[name] = repeats.get(name, 0) + 1
         names[free_name(name if repeats[name] == 1 else f"{name}_{repeats[name]}", names)] = None
     return list(names)
-
-
-def with_known_header(rows: Rows, names: Sequence[str] | None) -> Rows:
-    """A short table's header may go unrecognised. It is one if it says what the header of a table before it said."""
-    if not names or not rows.count or "column_1" not in rows.columns:
-        return rows
-    unnamed = [name for name in rows.columns if name.startswith("column_")]
-    first = column_names(rows.values(name)[0] or "" for name in unnamed)
-    if first != list(names[: len(first)]):
-        return rows
-    renames = dict(zip(unnamed, first, strict=True))
-    columns = {renames.get(name, name): column[1:] for name, column in rows.columns.items()}
-    return replace(rows, columns=columns, count=rows.count - 1)

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from itertools import chain, compress
 from typing import NamedTuple
 
-from scrapefit.errors import PageError
+from scrapefit.page.aria import aria_rows, is_heading
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
-from scrapefit.page.text import restore_hints, takes_no_room, tidy_all
+from scrapefit.page.spans import Slots, laid_out, too_large
+from scrapefit.page.text import restore_hints, tidy_all
+from scrapefit.page.visible.cascade import hides_itself
 
-MAX_MADE_CELLS = 1_000_000  # that spans and padding may add, beyond four for each cell that is written
 _GROUPS = ("thead", "tbody", "tfoot")
-_MAYBE_HIDDEN_PARTS = ":is([hidden], [style]):is(thead, tbody, tfoot, tr, td, th, col)"
+_PARTS = "thead, tbody, tfoot, tr, td, th, col"
 _MAX_COLSPAN = 1000
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(bold|[6-9]00)", re.IGNORECASE)
-
-Slots = list[Node | None]
 
 
 class Look(NamedTuple):
@@ -33,22 +32,23 @@ class Grid:
 
     def __init__(self, page: Page, table: Node) -> None:
         self._page = page
-        hidden = page.reader.hidden
-        written = [node for node in table.children if isinstance(node, Node) and node.tag in _GROUPS] or [table]
-        groups = _in_shown_order(written)
-        rows = [[row for row in group.select(":scope > tr") if row not in hidden] for group in groups]
-        self.rows = list(chain.from_iterable(rows))
-        self.head = len(rows[0]) if groups and groups[0].tag == "thead" else 0
-        self.foot = sum(len(found) for group, found in zip(groups, rows, strict=True) if group.tag == "tfoot")
         self._slots: Slots | None = None
-        spans = _spans(table)
-        has_hidden_parts = any(node in hidden for node in table.select(_MAYBE_HIDDEN_PARTS)) if hidden else False
-        if spans or has_hidden_parts or groups != written or page.is_xml:
-            self._lay_out([[_cells(row, hidden) for row in found] for found in rows], spans)
-            if has_hidden_parts:
-                self._drop_unseen(table, self._slots or [])
+        self.rows: list[Node] = []
+        self.texts: list[str] = []
+        self.width = self.head = self.foot = 0
+        self.hidden_rows_kept = self.hidden_rows_left_out = 0  # of those that look like data
+        if table.tag == "table":
+            self._read_table(table)
         else:
-            self._read_plain(table)
+            self._read_roles(table)
+
+    def put_under(self, header: "Grid") -> None:
+        """Take another table's rows as the head of this one."""
+        above = range(len(header.rows))
+        slots = [slot for row in above for slot in header.row_slots(row)[: self.width]]
+        self._slots = slots + [slot for row in range(len(self.rows)) for slot in self.row_slots(row)]
+        self.texts = [text for row in above for text in header.row_texts(row)[: self.width]] + self.texts
+        self.rows, self.head = header.rows + self.rows, len(header.rows)
 
     def row_texts(self, row: int) -> list[str]:
         return self.texts[row * self.width : (row + 1) * self.width]
@@ -63,7 +63,7 @@ class Grid:
         return self.texts[column :: self.width]
 
     def headings(self, row: int) -> list[bool]:
-        return [cell is not None and cell.tag == "th" for cell in self.row_slots(row)]
+        return [cell is not None and is_heading(cell) for cell in self.row_slots(row)]
 
     def looks(self, row: int) -> list[Look | None]:
         return [None if cell is None else self._look(cell) for cell in self.row_slots(row)]
@@ -73,7 +73,55 @@ class Grid:
         style = " ".join(node.attr(name) or "" for node in dress for name in ("class", "bgcolor", "style"))
         strong = cell.select_one('b, strong, h1, h2, h3, h4, h5, h6, [style*="bold" i]')
         all_strong = strong is not None and 2 * len(self._page.text(strong)) >= len(self._page.text(cell))
-        return Look(cell.tag == "th", all_strong or bool(_BOLD_STYLE.search(style)), style.strip())
+        return Look(is_heading(cell), all_strong or bool(_BOLD_STYLE.search(style)), style.strip())
+
+    def _read_table(self, table: Node) -> None:
+        hidden = self._page.reader.hidden
+        written = [node for node in table.children if isinstance(node, Node) and node.tag in _GROUPS] or [table]
+        groups = _in_shown_order(written)
+        rows = [group.select(":scope > tr") for group in groups]
+        has_hidden_parts = bool(hidden) and not hidden.isdisjoint(table.select(_PARTS))
+        if has_hidden_parts:
+            left_out = self._rows_left_out(table, list(chain.from_iterable(rows)))
+            rows = [[row for row in found if row not in left_out] for found in rows]
+        self.rows = list(chain.from_iterable(rows))
+        self.head = len(rows[0]) if groups[0].tag == "thead" else 0
+        self.foot = sum(len(found) for group, found in zip(groups, rows, strict=True) if group.tag == "tfoot")
+        spans = _spans(table)
+        if spans or has_hidden_parts or groups != written or self._page.is_xml:
+            boxless = self._page.reader.boxless
+            self._lay_out([[_cells(row, boxless) for row in found] for found in rows], spans)
+            if has_hidden_parts:
+                self._drop_unseen(table, self._slots or [])
+        else:
+            self._read_plain(table)
+
+    def _read_roles(self, table: Node) -> None:
+        reader = self._page.reader
+        cells = aria_rows(table)
+        left_out = self._rows_left_out(table, list(cells))
+        lines = {
+            row: [cell for cell in cells[row] if cell not in reader.boxless] for row in cells if row not in left_out
+        }
+        self.rows = list(lines)
+        self._lay_out([list(lines.values())], _spans(table, prefix="aria-"))
+        self._drop_unseen(table, self._slots or [])
+
+    def _rows_left_out(self, table: Node, rows: list[Node]) -> set[Node]:
+        """The hidden rows, but for those that wait for a script to show them, as behind a tab or "Show more"."""
+        hidden = self._page.reader.hidden
+        holders = ((row, node) for row in rows for node in (row.parent, row) if isinstance(node, Node))
+        hiders = {row: node for row, node in holders if node in hidden and node != table}
+        data = [row for row in rows if _looks_like_data(row)] if hiders else []
+        unseen = [row for row in data if row in hiders]
+        if len(unseen) == len(data) > 1:
+            waiting = unseen
+        elif unseen and self._page.has_scripts:
+            waiting = [row for row in unseen if not hides_itself(hiders[row])]
+        else:
+            waiting = []
+        self.hidden_rows_kept, self.hidden_rows_left_out = len(waiting), len(unseen) - len(waiting)
+        return hiders.keys() - waiting
 
     def _read_plain(self, table: Node) -> None:
         """The engine reads a table without spans in one call; only rows with markup that matters are read again."""
@@ -81,7 +129,7 @@ class Grid:
         try:
             lines = table.rows()
         except ValueError:
-            raise _too_large() from None
+            raise too_large() from None
         self.width = len(lines[0]) if lines else 0
         walked = {at: reader.cell_texts(_cells(self.rows[at], set())) for at in reader.needing_a_walk(self.rows)}
         for at, texts in walked.items():
@@ -91,7 +139,7 @@ class Grid:
             restore_hints(self.texts, texts, at * self.width)
 
     def _lay_out(self, groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> None:
-        self.width, self._slots = _laid_out(groups, spans)
+        self.width, self._slots = laid_out(groups, spans)
         cells = [cell for group in groups for line in group for cell in line]
         raw = ["", *self._page.reader.cell_texts(cells)]
         texts = tidy_all(raw)
@@ -114,13 +162,20 @@ class Grid:
 def _in_shown_order(groups: list[Node]) -> list[Node]:
     """The first thead on top, and tfoot last wherever it is written."""
     head = next((group for group in groups if group.tag == "thead"), None)
-    shown = (group for group in groups if group.tag == "table" or not takes_no_room(group))
-    return sorted(shown, key=lambda group: (group != head, group.tag == "tfoot"))
+    return sorted(groups, key=lambda group: (group != head, group.tag == "tfoot"))
 
 
-def _cells(row: Node, hidden: set[Node]) -> list[Node]:
+def _looks_like_data(row: Node) -> bool:
+    """Unlike a header, a blank template or a message across the table."""
+    filled = [cell for cell in row.children if isinstance(cell, Node) and cell.text.strip()]
+    if all(map(is_heading, filled)):
+        return False
+    return len(filled) > 1 or _span(filled[0], "colspan") == 1
+
+
+def _cells(row: Node, boxless: set[Node]) -> list[Node]:
     cells = row.select(":is(td, th):is(:scope > *)")
-    return cells if hidden.isdisjoint(cells) else [cell for cell in cells if not takes_no_room(cell)]
+    return cells if boxless.isdisjoint(cells) else [cell for cell in cells if cell not in boxless]
 
 
 def _span(node: Node, name: str) -> int:
@@ -128,11 +183,11 @@ def _span(node: Node, name: str) -> int:
     return int(found[1]) if found else 1
 
 
-def _spans(table: Node) -> dict[Node, tuple[int, int]]:
+def _spans(table: Node, prefix: str = "") -> dict[Node, tuple[int, int]]:
     """The columns and rows of each cell that covers more than one slot. 0 rows means the rest of its group."""
     spans = {
-        cell: (min(_span(cell, "colspan"), _MAX_COLSPAN) or 1, _span(cell, "rowspan"))
-        for cell in table.select("[colspan], [rowspan]")
+        cell: (min(_span(cell, f"{prefix}colspan"), _MAX_COLSPAN) or 1, _span(cell, f"{prefix}rowspan"))
+        for cell in table.select(f"[{prefix}colspan], [{prefix}rowspan]")
     }
     return {cell: span for cell, span in spans.items() if span != (1, 1)}
 
@@ -144,62 +199,3 @@ def _collapsed_columns(table: Node, hidden: set[Node]) -> Iterator[int]:
         if column in hidden and "collapse" in (column.attr("style") or "").lower():
             yield from range(at, at + span)
         at += span
-
-
-def _laid_out(groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> tuple[int, Slots]:
-    sizes = dict(_clipped(groups, spans))
-    written = sum(len(cells) for group in groups for cells in group)
-    allowed = MAX_MADE_CELLS + 4 * written
-    made = sum(columns * rows - 1 for columns, rows in sizes.values())
-    lines: list[Slots] = []
-    starts: set[int] = set()
-    for group in groups:
-        top = len(lines)
-        lines += ([] for _ in group)
-        for at, cells in enumerate(group, top):
-            line, column = lines[at], 0
-            if None not in line and sizes.keys().isdisjoint(cells):
-                starts.update(range(len(line), len(line) + len(cells)))
-                line += cells
-                continue
-            for cell in cells:
-                while column < len(line) and line[column] is not None:
-                    column += 1
-                starts.add(column)
-                columns, rows = sizes.get(cell, (1, 1))
-                for covered in lines[at : at + rows]:
-                    if (gap := column - len(covered)) > 0:
-                        made += gap
-                        covered += [None] * gap
-                    if made > allowed:
-                        raise _too_large()
-                    covered[column : column + columns] = [cell] * columns
-                column += columns
-    # A column in which no cell starts has no width on the screen.
-    shown = sorted(starts)
-    if len(shown) * len(lines) - written > allowed:
-        raise _too_large()
-    return len(shown), [line[at] if at < len(line) else None for line in lines for at in shown]
-
-
-def _clipped(
-    groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]
-) -> Iterator[tuple[Node, tuple[int, int]]]:
-    """Spans end with their row group, and a spacer's `colspan=100` is no wider than a cell could start."""
-    spanning = [
-        (cells, len(group) - at, [cell for cell in cells if cell in spans])
-        for group in groups
-        for at, cells in enumerate(group)
-    ]
-    widest = max(
-        (len(cells) + sum(spans[c][0] - 1 for c in wide if c != cells[-1]) for cells, _, wide in spanning), default=1
-    )
-    for cells, rows_left, wide in spanning:
-        for cell in wide:
-            columns, rows = spans[cell]
-            is_spacer = rows == 1 and len(cells) == 1 and columns > 4 * widest
-            yield cell, (4 * widest if is_spacer else columns, min(rows or rows_left, rows_left))
-
-
-def _too_large() -> PageError:
-    return PageError(f"the table's spans and ragged rows would add over {MAX_MADE_CELLS:,} cells, which is the limit")

@@ -1,18 +1,20 @@
 """A parsed HTML or XML page."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 import turbohtml
 
 from scrapefit.errors import UsageError
+from scrapefit.page.aria import aria_grids, is_aria_grid
 from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload
-from scrapefit.page.query.css import CssSelector
 from scrapefit.page.query.engine import Engine, EngineName, Node, TurboEngine
 from scrapefit.page.query.interface import RowNodes, Selector
 from scrapefit.page.query.languages import parse_selector
-from scrapefit.page.text import TextReader
+from scrapefit.page.visible.reader import TextReader
+from scrapefit.page.visible.shadow import ShadowTrees
 
 _LINK_ATTRIBUTES = ("href", "src")
 _OTHER_LANGUAGE_MARKS = (
@@ -31,8 +33,9 @@ class Page:
         self.encoding, self.source = payload.decode(encoding)
         self.is_xml = payload.is_xml(self.source)
         self._engine_name = engine
-        self._tree, self.engine = _parsed(self.source, engine, xml=self.is_xml)
-        self.reader = TextReader(self._tree, styled=not self.is_xml)
+        shadows = ShadowTrees()
+        self._tree, self.engine = _parsed(self.source, engine, shadows, xml=self.is_xml)
+        self.reader = TextReader(self._tree, shadows, styled=not self.is_xml)
 
     @cached_property
     def root(self) -> Node:
@@ -72,9 +75,6 @@ class Page:
             return absolute(value, self.base_url, self.encoding)
         return value
 
-    def value(self, node: Node, selector: CssSelector) -> str | None:
-        return selector.value(self, node)
-
     def link_at(self, node: Node) -> str | None:
         """Where clicking this node leads: its own link, one inside it, or one around it."""
         if self.is_xml and node.attr("href") is None:
@@ -87,7 +87,20 @@ class Page:
         if node.tag in ("table", "thead", "tbody", "tfoot"):
             table = node.closest("table")
             return [] if table is None else [table]
-        return node.select("table:not(:scope table table)")
+        if is_aria_grid(node):
+            return [node]
+        return node.select("table:not(:scope table table)") or aria_grids(node)
+
+    def table_before(self, table: Node) -> Node | None:
+        """The table that ends where this one starts, with no text between them."""
+        return _table_beside(table, backwards=True)
+
+    def table_after(self, table: Node) -> Node | None:
+        return _table_beside(table, backwards=False)
+
+    @cached_property
+    def has_scripts(self) -> bool:
+        return self._tree.select_one('script:not([type*="json" i]), [onclick]') is not None
 
     def comments(self) -> list[str]:
         return [node.data for node in self._tree.xpath_iter("//comment()") if isinstance(node, turbohtml.Comment)]
@@ -104,16 +117,31 @@ class Page:
         return page
 
 
-def _parsed(source: str, engine: EngineName, *, xml: bool) -> tuple[turbohtml.Document, Engine]:
+def _parsed(source: str, engine: EngineName, shadows: ShadowTrees, *, xml: bool) -> tuple[turbohtml.Document, Engine]:
     if xml:
         from scrapefit.page.query.soup import parse_xml
 
         return parse_xml(source)
     tree = turbohtml.parse(source, allow_declarative_shadow_roots=False)
-    for template in tree.select("template"):
-        template.clear()  # browsers keep a template's content out of the tree
+    shadows.open_all(tree)
     if engine == "soup":
         from scrapefit.page.query.soup import SoupEngine
 
         return tree, SoupEngine(tree)
     return tree, TurboEngine(tree)
+
+
+def _table_beside(table: Node, *, backwards: bool) -> Node | None:
+    for holder in (table, *table.ancestors):
+        pending: list[Iterator[turbohtml.Node]] = [holder.previous_siblings if backwards else holder.next_siblings]
+        while pending:
+            node = next(pending[-1], None)
+            if node is None:
+                pending.pop()
+            elif isinstance(node, turbohtml.Text) and node.text.strip():
+                return None
+            elif isinstance(node, Node) and node.tag == "table":
+                return node
+            elif isinstance(node, Node) and node.tag not in ("script", "style", "head"):
+                pending.append(iter(node.children[::-1] if backwards else node.children))
+    return None

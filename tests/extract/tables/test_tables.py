@@ -126,7 +126,7 @@ def test_any_tiling_of_spans_reads_back(data):
     assert cells == [[owner[row, column] for column in range(width)] for row in range(height)]
 
 
-@pytest.mark.parametrize("cell", ["<del>120</del> 100", "12<br>345", "12<sup>100</sup>", "<s>12</s>10"])
+@pytest.mark.parametrize("cell", ["12<br>345", "12<sup>100</sup>", "<s>12</s><s>10</s>"])
 def test_two_figures_never_become_one_number(cell):
     assert scrapefit.read_table(f"<table><tr><th>a<tr><td>{cell}</table>")["a"].dtype == "str"
 

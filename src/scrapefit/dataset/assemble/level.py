@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from scrapefit.dataset.typing.arrow import TEXT, concatenated, to_arrow
 from scrapefit.dataset.typing.infer import Origin
 from scrapefit.extract.page_rows import PageRows, unpack_rows
-from scrapefit.extract.rows import Rows, with_known_header
+from scrapefit.extract.rows import Rows
+from scrapefit.extract.tables.header import with_known_header
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 from scrapefit.values.locales import date_order, decimal_mark

@@ -1,8 +1,10 @@
 """Which of a table's first lines are its header: the one judge, for web tables and sheets."""
 
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from dataclasses import replace
+from itertools import count, pairwise, takewhile, zip_longest
 
+from scrapefit.extract.rows import Rows, column_names
 from scrapefit.extract.tables.cues import gives_units, header_votes
 from scrapefit.page.grid import Grid, Look
 from scrapefit.values.in_text import is_figure
@@ -19,6 +21,10 @@ class Line:
         self.texts = texts
 
     def is_all_headings(self) -> bool:
+        return False
+
+    def continues_corner(self) -> bool:
+        """Its first cell is the one above, which spans both."""
         return False
 
     def has_groups(self) -> bool:
@@ -44,6 +50,9 @@ class GridLine(Line):
         if len(headings) > 1 and not any(headings[1:]):
             return False
         return all(heading or not text for heading, text in zip(headings, self.texts, strict=True))
+
+    def continues_corner(self) -> bool:
+        return self._row > 0 and self._grid.row_slots(self._row)[0] == self._grid.row_slots(self._row - 1)[0]
 
     def has_groups(self) -> bool:
         named = [cell for cell, text in zip(self._grid.row_slots(self._row), self.texts, strict=True) if text]
@@ -72,6 +81,20 @@ def names_its_columns(line: Sequence[str], body: Sequence[Sequence[str]]) -> boo
     """Over columns of figures, the line has names and no figure."""
     votes = header_votes(line, body, periods_needed=1)
     return votes.names > 0 and not votes.figures
+
+
+def with_known_header(rows: Rows, names: Sequence[str] | None) -> Rows:
+    """A short table's header may go unrecognised. It is one if it says what the header of a table before it said."""
+    if not names or not rows.count:
+        return rows
+    unnamed = list(takewhile(rows.columns.__contains__, (f"column_{position}" for position in count(1))))
+    texts = [rows.values(name)[0] or "" for name in unnamed]
+    first = column_names(texts)
+    if not any(texts) or first != list(names[: len(first)]):  # blank cells say nothing, as in a column of checkboxes
+        return rows
+    renames = dict(zip(unnamed, first, strict=True))
+    columns = {renames.get(name, name): column[1:] for name, column in rows.columns.items()}
+    return replace(rows, columns=columns, count=rows.count - 1)
 
 
 def _naming_lines(lines: Sequence[Line], expected: bool) -> int:
@@ -118,7 +141,7 @@ def _is_next_level(above: Line, line: Line, body: Sequence[Line]) -> bool:
     if line.texts == above.texts:
         return False
     if len(line.texts) > 1 and line.texts[0] and line.texts[0] == above.texts[0]:  # one corner over both
-        return True
+        return line.continues_corner() or above.has_groups() or names_its_columns(line.texts, _texts(body))
     neighbours = zip(pairwise(above.texts), pairwise(line.texts), strict=False)
     splits_a_group = any(group and group == same and one != other for (group, same), (one, other) in neighbours)
     return splits_a_group and above.has_groups() and names_its_columns(line.texts, _texts(body))

@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from scrapefit.errors import PageError
-from scrapefit.extract.rows import Rows, column_names, with_known_header
-from scrapefit.extract.tables.header import GridLine, header_height, header_names
+from scrapefit.extract.rows import Rows, column_names
+from scrapefit.extract.tables.affixes import with_affixes_joined
+from scrapefit.extract.tables.header import GridLine, header_height, header_names, with_known_header
+from scrapefit.extract.tables.split_header import with_split_headers
 from scrapefit.extract.tables.totals import total_rows
+from scrapefit.page.aria import aria_grids
 from scrapefit.page.describe.naming import unique_selector
 from scrapefit.page.element import Element
 from scrapefit.page.grid import Grid
@@ -28,17 +31,25 @@ class Table(NamedTuple):
 def find_tables(page: Page, selector: str, header: int | None = None) -> Iterator[Table]:
     """Each table that the selector matches, or that a match wraps. Comments are opened if there is none."""
     notes = []
-    tables = _table_nodes(page, selector)
+    tables = table_nodes(page, selector)
     if not tables and (opened := page.uncommented("<table")):
-        page, tables, notes = opened, _table_nodes(opened, selector), [_IN_A_COMMENT]
+        page, tables, notes = opened, table_nodes(opened, selector), [_IN_A_COMMENT]
     names = None
-    for table in tables:
-        grid = Grid(page, table)
+    grids = ((table, Grid(page, table)) for table in tables) if header == 0 else with_split_headers(page, tables)
+    for table, grid in grids:
         rows, kept = _read(grid, header)
         rows = with_known_header(rows, names)
         names, kept = rows.data_names, kept[len(kept) - rows.count :]
-        rows.notes += notes
+        rows.notes += [*notes, *_hidden_row_notes(grid)]
         yield Table(Element(page, table), rows, _picker(kept, len(grid.rows))(grid.rows))
+
+
+def table_nodes(page: Page, selector: str) -> list[Node]:
+    """The selector `table` also finds grids with table roles, after the real tables."""
+    found = [table for match in page.select(selector) for table in page.tables_at(match)]
+    if selector.strip() == "table":
+        found += aria_grids(page.root)
+    return list(dict.fromkeys(found))
 
 
 def stacked(tables: Sequence[Table], selector: str) -> Rows:
@@ -53,7 +64,8 @@ def stacked(tables: Sequence[Table], selector: str) -> Rows:
         raise PageError(f"{selector!r} matches {len(filled)} tables whose columns differ. Choose one:{listing}")
     names = dict.fromkeys(name for table in filled for name in table.rows.columns)
     columns = {name: [value for table in filled for value in table.rows.values(name)] for name in names}
-    return Rows(columns, sum(table.rows.count for table in filled), tables[0].rows.notes if tables else [])
+    notes = dict.fromkeys(note for table in tables for note in table.rows.notes)
+    return Rows(columns, sum(table.rows.count for table in filled), list(notes))
 
 
 class _Body:
@@ -70,9 +82,11 @@ class _Body:
         return [row for row, text in enumerate(texts) if text in labels] if labels else []
 
 
-def _table_nodes(page: Page, selector: str) -> list[Node]:
-    found = (page.tables_at(match) for match in page.select(selector))
-    return list(dict.fromkeys(table for tables in found for table in tables))
+def _hidden_row_notes(grid: Grid) -> Iterator[str]:
+    if grid.hidden_rows_kept:
+        yield "The table has rows that are hidden until a script shows them. They were read with the rest."
+    if grid.hidden_rows_left_out:
+        yield "The table has hidden rows, which were left out. `rows` with `fields` reads hidden rows too."
 
 
 def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
@@ -96,8 +110,8 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
         banners |= {row: " ".join(filter(None, grid.row_texts(row)[1:])) for row in changed}
     pick = _picker(kept, len(first))
     columns = [pick(grid.column(at)) for at in range(grid.width)]
-    names = column_names(header_names(header_texts) or [""] * grid.width)
-    rows = Rows(dict(zip(names, columns, strict=True)), len(kept))
+    names, columns = with_affixes_joined(header_names(header_texts) or [""] * grid.width, columns)
+    rows = Rows(dict(zip(column_names(names), columns, strict=True)), len(kept))
     if any(sections := _sections(banners, kept, header[-1] if header else -1)):
         rows.add({"_section": sections})
     if totals := total_rows(_Body(columns, len(kept)), _footer_height(grid, kept)):

@@ -43,6 +43,8 @@ class CssSelector(Selector):
         with self._marked(page):
             if rows is None and not self.is_relative:
                 return [page.engine.select(self.css)]
+            if rows is not None and len(rows) == 1 and not self.is_relative:
+                return [page.engine.select(self.css, rows[0])]
             return matches_by_row(page.engine, [page.root] if rows is None else rows, self, every=True)
 
     def matches(self, page: "Page", rows: RowNodes) -> list[list[Match]]:
@@ -83,9 +85,6 @@ class CssSelector(Selector):
 def parse_css(source: str) -> CssSelector:
     syntax = read_css(source)
     return CssSelector(source, arms=syntax.arms, marks=syntax.marks, take=syntax.take, attribute=syntax.attribute)
-
-
-parse_selector = parse_css
 
 
 def _passes(page: "Page", node: Node, mark: Mark) -> bool:

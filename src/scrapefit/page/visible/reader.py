@@ -1,0 +1,196 @@
+"""The text that a reader sees in an element."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import compress
+
+import turbohtml
+
+from scrapefit.page.query.engine import Node
+from scrapefit.page.text import restore_hints, tidy, tidy_all
+from scrapefit.page.visible.cascade import Styles
+from scrapefit.page.visible.passage import BLOCK_EDGE, INLINE_EDGE, Passage, Role, Span
+from scrapefit.page.visible.pictures import PICTURE_TAGS, control_value, is_ligature_icon, picture_direction
+from scrapefit.page.visible.shadow import ShadowTrees
+from scrapefit.page.visible.stylesheet import Effect
+from scrapefit.values.hinted import Hinted
+
+_BLOCK_NAMES = """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption
+figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th tr ul
+textarea"""
+_BLOCKS = frozenset(_BLOCK_NAMES.split())
+_CONTROLS = frozenset({"input", "select"})
+_TABLE_PARTS = frozenset({"tr", "tbody", "thead", "tfoot", "table"})
+_NEVER_SHOWN = frozenset({"script", "style", "template", "head", "title", "desc", "datalist", "rp", "rt", "iframe"})
+_TAG_ROLES = {"sup": Role.RAISED, "del": Role.STRUCK, "s": Role.STRUCK, "strike": Role.STRUCK}
+_EFFECT_ROLES = {Effect.RAISED: Role.RAISED, Effect.STRUCK: Role.STRUCK, Effect.OFF_SCREEN: Role.SPOKEN}
+# A quick first sieve for the elements whose text is not simply that of their text nodes.
+_SUSPECTS = f":not(td, tr, th, a, span):is({', '.join(sorted({*_BLOCKS, *_NEVER_SHOWN, *_CONTROLS, *_TAG_ROLES}))})"
+_MAYBE_PICTURES = ':not(td, tr, th):is(:empty, [aria-label], svg, meter, progress, [class*="material-"])'
+
+_FOOTNOTE = re.compile(r"\s*(\[[^\]]*\][\s,]*)+")
+
+_Pending = list[turbohtml.Node | str | Span]  # the last is next: a node, an element's closing edge, or its span
+
+
+class TextReader:
+    """Reads one page's elements. Most need no walk, so those that do are found once, up front."""
+
+    def __init__(self, tree: turbohtml.Document, shadows: ShadowTrees, *, styled: bool) -> None:
+        self._tree = tree
+        self._shadows = shadows
+        self._styled = styled
+
+    @cached_property
+    def boxless(self) -> set[Node]:
+        """The hidden elements that take no room."""
+        return self._styles.having(Effect.NO_BOX)
+
+    @cached_property
+    def hidden(self) -> set[Node]:
+        """The elements that are hidden in their own right, and not just by an ancestor."""
+        return self.boxless | self._styles.having(Effect.INVISIBLE)
+
+    def text(self, node: Node) -> str:
+        raw = self._raw_text(node)
+        return raw if isinstance(raw, Hinted) else tidy(raw)
+
+    def texts(self, nodes: Sequence[Node]) -> list[str]:
+        # Nearly every field is a leaf with text, which is worth no call.
+        raw = [(node.select_one("*") is None and node.text.strip()) or self._raw_text(node) for node in nodes]
+        texts = tidy_all(raw) if raw else []
+        restore_hints(texts, raw)
+        return texts
+
+    def cell_texts(self, nodes: Iterable[Node]) -> list[str]:
+        """The visible text of table cells, yet to be tidied."""
+        intricate = self._intricate
+        return [self._walk(node) if node in intricate else node.text for node in nodes]
+
+    def needing_a_walk(self, rows: Sequence[Node]) -> Iterable[int]:
+        """The positions of the table rows whose cells say more than their text nodes do."""
+        return compress(range(len(rows)), map(self._intricate.__contains__, rows))
+
+    @cached_property
+    def _styles(self) -> Styles:
+        return Styles(self._tree, self._shadows)
+
+    @cached_property
+    def _roles(self) -> dict[Node, Role]:
+        """Of the elements whose role their tag does not give."""
+        return {node: role for effect, role in _EFFECT_ROLES.items() for node in self._styles.having(effect)}
+
+    @cached_property
+    def _icons(self) -> set[Node]:
+        """The pictures that are worth a walk: an icon font's words, an arrow, or all that a table's cell holds."""
+        found = set()
+        is_blank: dict[Node | None, bool] = {None: False}
+        for node in self._tree.select(_MAYBE_PICTURES):
+            if node.tag in PICTURE_TAGS or (node.attrs and not node.text.strip()):
+                cell = node.closest("td, th")
+                if cell is not None and cell not in is_blank:
+                    is_blank[cell] = not cell.text.strip()
+                if is_blank[cell] or picture_direction(node):
+                    found.add(node)
+            elif is_ligature_icon(node):
+                found.add(node)
+        return found
+
+    @cached_property
+    def _intricate(self) -> set[turbohtml.Node]:
+        """The elements that hold a block, or anything else that is not read as it is written."""
+        if not self._styled:
+            return set()
+        holders: set[turbohtml.Node] = set()
+        composed = [*self._shadows.shown_in]
+        for node in [*self._tree.select(_SUSPECTS), *self.hidden, *self._roles, *self._icons, *composed]:
+            parent = node.parent
+            while parent is not None and parent not in holders:
+                holders.add(parent)
+                parent = parent.parent
+        return holders.union(composed)
+
+    @cached_property
+    def _showing_through(self) -> dict[Node, list[Node]]:
+        """For an invisible element, those inside it that are made visible again."""
+        visible, invisible = self._styles.having(Effect.VISIBLE), self._styles.having(Effect.INVISIBLE)
+        found: dict[Node, list[Node]] = {}
+        for node in filter(visible.__contains__, self._tree.select("*")) if visible and invisible else ():
+            for outer in node.ancestors:
+                if outer in visible or outer in self.boxless or not isinstance(outer, Node):
+                    break
+                if outer in invisible:
+                    found.setdefault(outer, []).append(node)
+        return found
+
+    def _raw_text(self, node: Node) -> str:
+        text = node.text
+        if not self._styled:
+            return text
+        is_leaf = node.select_one("*") is None and node not in self._shadows.shown_in
+        if text.strip() and (is_leaf or not (node.tag in _TABLE_PARTS or node in self._intricate)):
+            return text
+        if node.tag == "input" and (node.attr("type") or "").lower() == "hidden":
+            return node.attr("value") or ""
+        return self._walk(node)
+
+    def _children(self, node: Node) -> Sequence[turbohtml.Node]:
+        return self._shadows.shown_in.get(node, node.children)
+
+    def _walk(self, top: Node) -> str:
+        if (value := control_value(top)) is not None:
+            return value
+        passage = Passage()
+        if top.tag in PICTURE_TAGS or (
+            top.tag not in ("td", "th", "tr") and (not top.children or _is_named_drawing(top))
+        ):
+            passage.pictures.append(top)
+        pending: _Pending = list(self._children(top)[::-1])
+        while pending:
+            node = pending.pop()
+            if isinstance(node, turbohtml.Text):
+                passage.parts.append(node.text)
+            elif isinstance(node, Node):
+                self._enter(node, passage, pending)
+            elif isinstance(node, str):
+                passage.parts.append(node)
+            elif isinstance(node, Span):
+                node.end = len(passage.parts)
+        return passage.text()
+
+    def _enter(self, node: Node, passage: Passage, pending: _Pending) -> None:
+        """Put down what an element begins with, and leave its content and its end pending."""
+        tag = node.tag
+        if tag in _NEVER_SHOWN or (tag == "sup" and _is_footnote(node)):
+            return
+        if node in self.hidden:
+            pending += self._showing_through.get(node, [])[::-1]
+            return
+        if tag in _CONTROLS and (value := control_value(node)) is not None:
+            passage.parts += (BLOCK_EDGE, value, BLOCK_EDGE)
+            return
+        children = self._children(node)
+        is_icon = node in self._icons
+        if is_icon or tag in PICTURE_TAGS or not (children or tag == "br") or _is_named_drawing(node):
+            passage.pictures.append(node)
+            if is_icon and tag != "svg":
+                return
+        role = self._roles.get(node) or _TAG_ROLES.get(tag)
+        if role:
+            pending.append(passage.open(role, node))
+        if role or tag in _BLOCKS:
+            edge = BLOCK_EDGE if tag in _BLOCKS else INLINE_EDGE
+            passage.parts.append(edge)
+            pending.append(edge)
+        pending += children[::-1]
+
+
+def _is_named_drawing(node: Node) -> bool:
+    """Such as a rating, whose stars are elements of their own."""
+    return bool(node.attr("aria-label")) and not node.text.strip()
+
+
+def _is_footnote(sup: Node) -> bool:
+    is_classed = any(word in (sup.attr("class") or "") for word in ("reference", "footnote"))
+    return bool(_FOOTNOTE.fullmatch(sup.text)) or (is_classed and sup.text.strip().isalnum())
