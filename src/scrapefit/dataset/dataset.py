@@ -11,7 +11,7 @@ from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.typing.arrow import HINTED, from_series, to_arrow, to_pandas
 from scrapefit.dataset.typing.columns import TOTAL, type_columns
 from scrapefit.dataset.typing.convert import native_type
-from scrapefit.dataset.typing.infer import Origin
+from scrapefit.dataset.typing.decision import Origin
 from scrapefit.errors import DataError
 from scrapefit.extract.rows import Rows
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
@@ -85,6 +85,8 @@ def _merged(known: Schema, found: dict[str, ColumnType]) -> Schema:
     types = dict(known.types)
     for name, kind in found.items():
         earlier = types.get(name)
-        if not (earlier and earlier.family == kind.family and kind.says_only_its_kind):
+        if earlier is None:
             types[name] = kind
+        elif earlier.family != kind.family or not kind.says_only_its_kind:
+            types[name] = kind._replace(cleaning=kind.cleaning or earlier.cleaning)
     return replace(known, types=types)

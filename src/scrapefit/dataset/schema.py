@@ -2,21 +2,24 @@
 
 import json
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from scrapefit.dataset.expressions import evaluate
-from scrapefit.dataset.typing.arrow import from_series, to_pandas
-from scrapefit.dataset.typing.convert import describe_strays, replay
+from scrapefit.dataset.typing.arrow import from_series, holds_lists, to_arrow, to_pandas, with_items
+from scrapefit.dataset.typing.clean import cleaned_again, from_source
+from scrapefit.dataset.typing.columns import stray_texts
+from scrapefit.dataset.typing.convert import describe_strays
+from scrapefit.dataset.typing.replay import replay
 from scrapefit.errors import DataError, DataWarning
 from scrapefit.job.expression import columns_in
 from scrapefit.values.column_type import ColumnType
+from scrapefit.values.numbers.currencies import currency_of
 
-FORMAT_VERSION = 2  # 1 lacks some keys of a column's type, and reads as it is
-_DEFAULTS = ColumnType()._asdict()
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -34,30 +37,33 @@ class Schema:
             found |= fresh
         return found - {column}
 
+    def raw_columns(self, columns: Iterable[str]) -> set[str]:
+        """The columns from whose text a regex's groups make any of these."""
+        return {kind.source for name in columns if (kind := self.types.get(name)) and kind.source}
+
     def apply(self, frame: pd.DataFrame, *, strict: bool = False) -> pd.DataFrame:
-        """Type the frame's columns as before, and derive those it lacks. `strict` refuses a cell that does not fit."""
+        """Clean and type the frame's columns as before, and make those it lacks.
+
+        A cell that does not fit is missing, and kept in `_NAME_text`. `strict` refuses it.
+        """
         typed = frame.copy(deep=False)
-        for name in frame.columns:
-            if (kind := self.types.get(str(name))) is None or _is_ready(frame[name], kind):
+        labels = {str(label): label for label in frame.columns}
+        for name, kind in self.types.items():
+            if name in labels and not _is_ready(frame[labels[name]], kind):
+                raw = cleaned_again(from_series(frame[labels[name]]), kind, name)
+            elif name not in labels and kind.source in labels:
+                raw = from_source(from_series(frame[labels[kind.source]]), kind)
+            else:
                 continue
-            raw = from_series(frame[name])
-            values, strays = replay(raw, kind)
-            if strays is not None:
-                problem = describe_strays(str(name), kind, raw, strays)
-                if strict:
-                    raise DataError(f"{problem}.")
-                warnings.warn(f"{problem}; taken as missing.", DataWarning, stacklevel=2)
-            typed[name] = to_pandas(values)
+            for made, values in _retyped(name, raw, kind, strict).items():
+                typed[labels.get(made, made)] = to_pandas(values)
         for name, expression in self.derived.items():
             if name not in typed and all(source in typed for source in columns_in(expression)):
                 typed[name] = evaluate(expression, typed)
         return typed
 
     def to_dict(self) -> dict[str, Any]:
-        types = {
-            name: {key: value for key, default in _DEFAULTS.items() if (value := getattr(kind, key)) != default}
-            for name, kind in self.types.items()
-        }
+        types = {name: kind.to_dict() for name, kind in self.types.items()}
         return {"version": FORMAT_VERSION, "types": types, "derived": self.derived}
 
     def to_json(self) -> str:
@@ -67,20 +73,40 @@ class Schema:
     def from_dict(cls, stored: dict[str, Any]) -> "Schema":
         if stored["version"] > FORMAT_VERSION:
             raise DataError(f"This data is in format {stored['version']}, from a newer scrapefit; upgrade to read it.")
-        return cls({name: _column_type(kind) for name, kind in stored["types"].items()}, stored["derived"])
+        types = {name: ColumnType.from_dict(kind) for name, kind in stored["types"].items()}
+        if stored["version"] == 1:
+            types = {name: _with_todays_currency(kind) for name, kind in types.items()}
+        return cls(types, stored["derived"])
 
     @classmethod
     def from_json(cls, stored: str | None) -> "Schema":
         return cls.from_dict(json.loads(stored)) if stored else cls()
 
 
-def _column_type(stored: dict[str, Any]) -> ColumnType:
-    kind = ColumnType(**stored)
-    return kind._replace(magnitudes=tuple(stored["magnitudes"])) if kind.magnitudes else kind
+def _with_todays_currency(kind: ColumnType) -> ColumnType:
+    """Format 1 spelled some currencies otherwise, and took others, such as `zł`, for units."""
+    if kind.currency:
+        return kind._replace(currency=currency_of(kind.currency, kind.language) or kind.currency)
+    sign, slash, per = kind.unit.partition("/")
+    currency = currency_of(sign, kind.language) if sign else ""
+    return kind._replace(currency=currency, unit=slash + per) if currency else kind
 
 
 def _is_ready(series: pd.Series, kind: ColumnType) -> bool:
-    """Lists, and numbers for a column of numbers, need no work."""
-    if kind.kind in ("number", "integer") and pd.api.types.is_numeric_dtype(series):
-        return True
-    return series.dtype == object and any(isinstance(value, list | np.ndarray) for value in series)
+    """Numbers for a column of numbers need no work, unless `map` has a say in them."""
+    has_map = any(step.map for step in kind.cleaning)
+    return kind.family == "number" and pd.api.types.is_numeric_dtype(series) and not has_map
+
+
+def _retyped(name: str, raw: Any, kind: ColumnType, strict: bool) -> dict[str, Any]:
+    """The column, and its `_NAME_text` if it has strays."""
+    cells = to_arrow(raw.flatten()) if holds_lists(raw) else raw
+    values, strays, _ = replay(cells, kind)
+    columns = {name: with_items(raw, values) if holds_lists(raw) else values}
+    if strays is not None:
+        problem = describe_strays(name, kind, cells, strays)
+        if strict:
+            raise DataError(f"{problem}.")
+        warnings.warn(f"{problem}; taken as missing.", DataWarning, stacklevel=3)
+        columns[f"_{name}_text"] = stray_texts(raw, strays)
+    return columns

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from scrapefit import patterns
 from scrapefit.extract.json_data import as_cell
 from scrapefit.job.rules import FieldRule
 from scrapefit.page.query.interface import Query, Scope, Selector
@@ -11,11 +10,26 @@ from scrapefit.page.query.languages import parse_query
 
 def field_values(rule: FieldRule, scope: Scope) -> list[Any]:
     query = rule.function or parse_query(rule.css)
+    cleaning = rule.cleaning
+    cells = _matched(query, scope) if rule.exists else _taken(rule, query, scope)
+    return list(map(cleaning.reshape, cells)) if cleaning.split or cleaning.map else cells
+
+
+def _matched(query: Query, scope: Scope) -> list[bool]:
+    if not isinstance(query, Selector):
+        return [bool(values) for values in query.values(scope)]
+    if query.attribute:
+        return [any(value is not None for value in values) for values in query.values(scope)]
+    return [bool(nodes) for nodes in query.elements(scope.row_page, scope.row_nodes)]
+
+
+def _taken(rule: FieldRule, query: Query, scope: Scope) -> list[Any]:
     if isinstance(query, Selector) and not (rule.regex or rule.all):
         return [text or rule.default for text in query.first_values(scope)]
     by_row = _cells(query, scope, as_list=rule.all)
     if rule.regex:
-        by_row = [_picked(rule.regex, cells, every=rule.all) for cells in by_row]
+        pick = rule.cleaning.pick
+        by_row = [pick(cells, every=rule.all) for cells in by_row]
     if rule.all:
         fallback = None if rule.default is None else [rule.default]
         return [list(filter(_says_something, cells)) or fallback for cells in by_row]
@@ -37,13 +51,3 @@ def _is_one_array(values: list[Any]) -> bool:
 
 def _says_something(cell: Any) -> bool:
     return cell not in (None, "")
-
-
-def _picked(pattern: str, cells: list[Any], *, every: bool) -> list[str]:
-    """Of each match, the first group that took part, or else the whole."""
-    texts = [str(cell) for cell in cells if cell is not None]
-    if every:
-        matches = [match for text in texts for match in patterns.search_all(pattern, text)]
-    else:
-        matches = [match for text in texts if (match := patterns.search(pattern, text))]
-    return [next((group for group in match.groups() if group is not None), match[0]) for match in matches]

@@ -75,7 +75,9 @@ class Reading:
         rule = rules.fields[field or next(iter(rules.fields))]
         if rule.function:
             return "Its function gives no value."
-        if rule.regex and any(self.values(rule.model_copy(update={"regex": None}))):
+        if rule.map and any(self.values(rule.model_copy(update={"map": {}}))):
+            return f"`{rule.css}` matches, but `map` makes every value missing."
+        if rule.regex and any(self.values(rule.model_copy(update={"regex": None, "map": {}}))):
             return f"`{rule.css}` matches, but the regex {rule.regex!r} finds nothing in its text."
         return self._why_unmatched(rule.css, self.row_nodes)
 

@@ -14,6 +14,7 @@ from scrapefit.page.payload import known_encoding
 from scrapefit.page.query.function import RowFunction
 from scrapefit.page.query.jsonpath import is_json_path
 from scrapefit.page.query.languages import parse_query, parse_selector
+from scrapefit.values.cleaning import Cleaning, as_written, column_groups, map_key
 from scrapefit.values.column_type import Kind
 
 EVERY_COLUMN = "*"
@@ -47,12 +48,47 @@ def _locale(name: str) -> str:
     return name
 
 
+def _unit(name: str) -> str:
+    from scrapefit.values.numbers.units import measures
+
+    if not measures(name):
+        raise ValueError(
+            f"nothing converts to {name!r}. Name a unit of length, area, mass, volume, time, power or data size, "
+            "such as km, m2, 평, kg, L, min, kW or GB. Currencies are never converted."
+        )
+    return name
+
+
+def _distinct_cells(pairs: dict[str, str | None]) -> dict[str, str | None]:
+    first_spelling: dict[str, str] = {}
+    for cell, value in pairs.items():
+        other = first_spelling.setdefault(map_key(cell), cell)
+        if pairs[other] != value:
+            raise ValueError(f"case is ignored, so {other!r} and {cell!r} are one cell with two values; keep one.")
+    return pairs
+
+
+def _scalar_as_text(given: Any) -> Any:
+    return str(as_written(given)) if isinstance(given, bool | int | float) else given
+
+
 Css = Annotated[str, _checked_by(parse_selector)]
 CssOrJsonPath = Annotated[str, _checked_by(parse_query)]
 Regex = Annotated[str, _checked_by(patterns.compiled)]
+Scalar = Annotated[str, BeforeValidator(_scalar_as_text)]
+
+_TYPE_KEYS = {"type", "decimal", "format", "unit"}
 
 
 class TypeRule(Settings):
+    regex: Regex | None = Field(
+        None, description="Keep the first group, or the whole match. Two or more named groups each give a column."
+    )
+    split: str | None = Field(None, min_length=1, description="A separator; the cell becomes a list.")
+    map: Annotated[dict[Scalar, Scalar | None], AfterValidator(_distinct_cells)] = Field(
+        default_factory=dict, description="Whole cell to value, ignoring case; null makes it missing."
+    )
+    unit: Annotated[str, AfterValidator(_unit)] | None = Field(None, description="Convert to this unit, such as kg.")
     type: Kind | None = None
     decimal: Literal[".", ","] | None = None
     format: Annotated[str, AfterValidator(_date_format)] | None = Field(
@@ -61,16 +97,76 @@ class TypeRule(Settings):
 
     @property
     def kind(self) -> Kind | None:
-        return self.type or ("date" if self.format else "number" if self.decimal else None)
+        if self.type or self.format:
+            return self.type or "date"
+        return "number" if self.decimal or self.unit else None
+
+    @property
+    def cleaning(self) -> Cleaning:
+        return Cleaning(regex=self.regex, split=self.split, map=tuple(self.map.items()))
+
+    @property
+    def done(self) -> tuple[Cleaning, ...]:
+        """What the cells have been through before this rule sees them."""
+        return ()
+
+    @model_validator(mode="after")
+    def _unit_is_of_numbers(self) -> Self:
+        if self.unit and self.kind not in ("number", "integer"):
+            raise Misplaced("unit", f"{self.unit!r} makes numbers, but this is a {self.kind}; remove one of the keys.")
+        return self
+
+
+class _FieldColumnRule(TypeRule):
+    """For a field's column. A field cleans its cells as it extracts them, so that `follow` can use them."""
+
+    field_cleaning: Cleaning
+
+    @property
+    def done(self) -> tuple[Cleaning, ...]:
+        return (self.field_cleaning,) if self.field_cleaning.does_something else ()
 
 
 class FieldRule(TypeRule):
     css: CssOrJsonPath
     function: SkipJsonSchema[InstanceOf[RowFunction] | None] = None  # asked in place of `css`
-    regex: Regex | None = Field(None, description="Keep the first group, or the whole match if there is none.")
+    exists: bool = Field(False, description="A boolean: whether the selector matches.")
     all: bool = Field(False, description="Take every match, as a list.")
     default: str | None = None
     required: bool | None = Field(None, description="true: no row may lack it. false: every row may.")
+
+    @model_validator(mode="after")
+    def _exists_stands_alone(self) -> Self:
+        for key in ("function", "regex", "split", "unit", "all", "default") if self.exists else ():
+            if getattr(self, key):
+                advice = "remove one of them. To ask for some text, put :contains() in the selector"
+                raise Misplaced(key, f"cannot stand beside `exists`, which gives true or false; {advice}.")
+        return self
+
+
+class GroupRule(FieldRule):
+    """One named group of a field's regex, as a field of its own."""
+
+    group: str
+    field: str  # its name in the job
+
+    @property
+    def cleaning(self) -> Cleaning:
+        return super().cleaning._replace(group=self.group, source=self.field)
+
+
+def _with_groups_as_fields(fields: dict[str, FieldRule]) -> dict[str, FieldRule]:
+    expanded: dict[str, FieldRule] = {}
+    for name, rule in fields.items():
+        groups = [] if isinstance(rule, GroupRule) else column_groups(rule.regex)
+        if not groups:
+            expanded[name] = rule
+        for group in groups:
+            other = fields.get(group, expanded.get(group))
+            if other is not None and any(getattr(other, key) != value for key, value in rule):
+                raise Misplaced((name, "regex"), f"there is already a column {group!r}; rename that group.")
+            expanded[group] = GroupRule.model_construct(rule.model_fields_set, **dict(rule), group=group, field=name)
+    return expanded
 
 
 class TableRule(Settings):
@@ -96,7 +192,9 @@ def _with_function(name: str, field: Any, takes_json: bool) -> Any:
 class Rules(Settings):
     table: Annotated[TableRule | None, shorthand_for("css")] = None
     rows: CssOrJsonPath | None = Field(None, description="One row for each match.")
-    fields: dict[str, Annotated[FieldRule, shorthand_for("css")]] = Field(default_factory=dict)
+    fields: Annotated[dict[str, Annotated[FieldRule, shorthand_for("css")]], AfterValidator(_with_groups_as_fields)] = (
+        Field(default_factory=dict)
+    )
     pairs: Css | None = Field(None, description="A key/value table or dl, read as one row.")
     json_in: Css | None = Field(None, description="The element that holds the JSON for `$` paths.")
     types: Annotated[dict[str, Annotated[TypeRule, shorthand_for("type")]], BeforeValidator(_for_every_column)] = Field(
@@ -116,7 +214,17 @@ class Rules(Settings):
 
     @property
     def type_rules(self) -> dict[str, TypeRule]:
-        return {**{name: field for name, field in self.fields.items() if field.kind}, **self.types}
+        """What is left to do to each column once its cells are extracted. A type under `types` overrules a field's."""
+        rules = dict(self.types)
+        for name, field in self.fields.items():
+            if field.kind or field.cleaning.does_something:
+                keys = dict(self.types.get(name, TypeRule()))
+                if not any(keys[key] for key in _TYPE_KEYS):
+                    keys |= {key: getattr(field, key) for key in _TYPE_KEYS}
+                if EVERY_COLUMN in self.types and not field.kind and name not in self.types:
+                    keys["type"] = "text"
+                rules[name] = _FieldColumnRule.model_construct(**keys, field_cleaning=field.cleaning)
+        return rules
 
     @model_validator(mode="before")
     @classmethod

@@ -10,16 +10,21 @@ import unicodedata
 Weights = tuple[tuple[int, int], ...]  # (a digit's byte offset in the shape, what it is multiplied by)
 
 SPELLED_WITH_DIGITS = ("m2", "m3", "/100k", "/100 k")  # these digits belong to a unit: m2, l/100km
-_DIGIT_RUN = re.compile(f"({'|'.join(SPELLED_WITH_DIGITS)})|[0-9]+")
+_DIGIT_RUN = re.compile(f"((?:{'|'.join(SPELLED_WITH_DIGITS)})(?![0-9]))|[0-9]+")
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
-_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_WIDE = {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
+_ASCII_MARKS = _WIDE | str.maketrans({"\u066b": ".", "\u066c": ",", "\u066a": "%"})  # these three are Arabic
+
+
+def has_foreign_digits(text: str) -> bool:
+    return not text.isascii() and bool(_FOREIGN_DIGIT.search(text))
 
 
 def with_ascii_digits(text: str) -> str:
-    """`１２３` as `123`. Every character keeps its position."""
-    if text.isascii() or not _FOREIGN_DIGIT.search(text):
+    """`１２３` or `١٢٣` as `123`. Every character keeps its position."""
+    if not has_foreign_digits(text):
         return text
-    return _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), text.translate(_NARROW))
+    return _FOREIGN_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), text.translate(_ASCII_MARKS))
 
 
 def shape_of(text: str) -> str:

@@ -26,6 +26,14 @@ def hint_of(text: str) -> str:
     return text.hint if isinstance(text, Hinted) else text
 
 
+def part_of(text: str, start: int, end: int) -> str:
+    """A slice, with its share of the hint if the two line up."""
+    if end - start == len(text):
+        return text
+    part, hint = text[start:end], hint_of(text)
+    return Hinted(part, hint[start:end]) if len(hint) == len(text) and hint[start:end] != part else part
+
+
 def joined(texts: Sequence[str], separator: str = " ") -> str:
     """`str.join` of the texts that are not empty, with their hints."""
     text = separator.join(filter(None, texts))

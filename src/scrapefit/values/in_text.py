@@ -1,16 +1,21 @@
 """The numbers in one text. Plain Python, for callers that hold no column: table headers, guards and drafting."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from scrapefit.values.column_type import ColumnType
 from scrapefit.values.digits import shape_of, with_ascii_digits
-from scrapefit.values.figures import DIGITS, MINUS, SCALE_LETTERS, SPACES, is_scale_word, read_figure, value_of
+from scrapefit.values.numbers.body import DIGITS
+from scrapefit.values.numbers.figure import MINUS, SPACES
+from scrapefit.values.numbers.fitting import unscaled
+from scrapefit.values.numbers.grammar import read_figure
+from scrapefit.values.numbers.scales import scale_words
 
 DECIMAL_MARKS = ".,"
 
-_DIGITS = re.compile(DIGITS)
 _BEFORE_A_FIGURE = re.compile(r"[^\w\s]{0,3}\s?")
 _BETWEEN_FIGURES = re.compile(r"[\s.,:/'’-]+")
 _AFTER_A_FIGURE = re.compile(r"[\s.,:/'’-]*(?:[^\d\s]{0,4}|\s[^\d\s]{1,6})")
@@ -18,7 +23,7 @@ _AFTER_A_FIGURE = re.compile(r"[\s.,:/'’-]*(?:[^\d\s]{0,4}|\s[^\d\s]{1,6})")
 _SIGN = rf"(?:(?<![\w.,%)])[{MINUS}+])?"  # in `10-12` and `A-4` the dash is no minus
 _CURRENCY_BEFORE = re.compile(rf"{_SIGN}(?:(?<![^\W\d])[A-Za-z]{{0,3}}[^{MINUS}+\w\s]?[{SPACES}]?{_SIGN})$")
 _SIGN_BEFORE = re.compile(rf"{_SIGN}$")
-_UNIT_PART = r"m[23](?![09])|/100 ?k|[^\s09.,;:!?()\[\]|&+*=<>\"'–—-]"
+_UNIT_PART = r"m[23](?![09])|/100 ?k|/(?=[^\W\d])|[^\s09.,;:!?()\[\]|&+*=<>@#~/\"'–—-]"
 _WORD_AFTER = re.compile(rf"(?:[.,][-–]+(?![09]))?[{SPACES}]?(?:{_UNIT_PART})+")
 _PLAIN_GROUP = re.compile(r"[^ ]+")
 _DIGIT_RUN = re.compile(r"[09]+")
@@ -59,7 +64,7 @@ def find_numbers(text: str, decimal: str | None = None, language: str | None = N
     text = with_ascii_digits(text)
     shape = shape_of(text)
     found: list[Number] = []
-    for digits in _DIGITS.finditer(shape):
+    for digits in DIGITS.finditer(shape):
         taken = found[-1].end if found else 0
         if digits.start() >= taken:  # else they are part of a unit, as in l/100km
             found += dict.fromkeys(_readings(text, shape, digits.span(), taken, decimal, language))
@@ -68,7 +73,7 @@ def find_numbers(text: str, decimal: str | None = None, language: str | None = N
 
 @lru_cache(maxsize=1 << 12)
 def _is_figure(shape: str) -> bool:
-    around = _DIGITS.split(shape)
+    around = DIGITS.split(shape)
     if len(around) < 2 or not _BEFORE_A_FIGURE.fullmatch(around[0]) or not _AFTER_A_FIGURE.fullmatch(around[-1]):
         return False
     return all(map(_BETWEEN_FIGURES.fullmatch, around[1:-1]))
@@ -105,26 +110,32 @@ def _widest(
     start, end = span
     reach = max(taken, start - _LONGEST_PREFIX)
     prefixes = (pattern.search(shape, reach, start) for pattern in (_CURRENCY_BEFORE, _SIGN_BEFORE))
-    starts = dict.fromkeys(prefix.start() for prefix in prefixes if prefix)
+    starts = dict.fromkeys(prefix.start() for prefix in prefixes if prefix and not _is_loose_dash(shape, prefix))
     ends = [end]
     if word := _WORD_AFTER.match(shape, end):
         if not (shape[word.end() - 1] in "$€£¥₩₹" and shape[word.end() :][:1] in ("0", "9")):  # in `2 $5`, $ is the 5's
             ends.insert(0, word.end())
         past_stop = word.end() + shape.startswith(".", word.end())
-        if is_scale_word(word[0].strip(), language) and (second := _WORD_AFTER.match(shape, past_stop)):
+        if word[0].strip().lower() in scale_words(language) and (second := _WORD_AFTER.match(shape, past_stop)):
             ends.insert(0, second.end())
-    for first in starts:
+    for first in starts or [start]:
         for last in ends:
             if number := _read(text, shape, first, last, decimal, language):
                 return number
     return None
 
 
+def _is_loose_dash(shape: str, prefix: re.Match[str]) -> bool:
+    """In `2100 - 2850` the dash is no minus."""
+    return bool(prefix[0].strip()) and prefix[0][0] in MINUS and shape[prefix.start() + 1].isspace()
+
+
 def _read(text: str, shape: str, start: int, end: int, decimal: str, language: str | None) -> Number | None:
     start = end - len(shape[start:end].lstrip())
     figure = read_figure(shape[start:end], decimal, language)
-    if figure is None:
+    if figure is None or figure.triangle == "△":  # a rise in one table and a loss in the next
         return None
-    if figure.unit == "k" or (figure.currency and figure.unit in SCALE_LETTERS):
-        figure = figure._replace(power=figure.power + SCALE_LETTERS[figure.unit], unit="")
-    return Number(value_of(figure, text[start:end], decimal), start, end, figure.unit, figure.currency)
+    kind = ColumnType("number", language=language, currency=figure.currency, scale_letters=bool(figure.currency))
+    figure = unscaled(figure, kind)
+    value = figure.value(text[start:end], decimal)
+    return None if math.isnan(value) else Number(value, start, end, figure.unit, figure.currency)

@@ -1,18 +1,21 @@
 """Facts about languages, from Babel."""
 
+import re
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from babel import Locale
 
 # Month names in these are recognised even when a page does not say what its language is.
 _COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "sv", "ru")
+_WORD = re.compile(r"(?:[^\W\d_]|[\u0900-\u0dff\u0e00-\u0eff])+")  # Indic and Thai vowel signs are no letters to `re`
+_SCRIPTS = {"ko": re.compile("[가-힣]"), "ja": re.compile("[ぁ-ヿ一-鿿]"), "ru": re.compile("[а-я]")}
 _WIDTHS = ("wide", "abbreviated")
 
 
 @cache
-def _locale(tag: str | None) -> "Locale | None":
+def locale_of(tag: str | None) -> "Locale | None":
     if not tag:
         return None
     from babel import Locale, UnknownLocaleError
@@ -26,22 +29,44 @@ def _locale(tag: str | None) -> "Locale | None":
     return None
 
 
+def language_of(tag: str | None) -> str | None:
+    locale = locale_of(tag)
+    return locale.language if locale else None
+
+
+def language_of_script(text: str) -> str | None:
+    """A guess for words that come with no language, as in a CSV file."""
+    return next((language for language, script in _SCRIPTS.items() if script.search(text)), None)
+
+
+@cache
+def region_of(tag: str | None) -> str | None:
+    """The tag's own, or its language's likeliest. English without a region says nothing."""
+    from babel.core import get_global
+
+    locale = locale_of(tag)
+    if locale is None or locale.territory or locale.language == "en":
+        return locale.territory if locale else None
+    likely = get_global("likely_subtags")
+    return str(likely.get(str(locale)) or likely.get(locale.language, "")).rpartition("_")[2] or None
+
+
 @cache
 def decimal_mark(tag: str | None) -> str | None:
-    locale = _locale(tag)
+    locale = locale_of(tag)
     return locale.number_symbols["latn"]["decimal"] if locale else None
 
 
 @cache
 def brackets_mean_loss(tag: str | None) -> bool:
-    locale = _locale(tag)
+    locale = locale_of(tag)
     return locale is None or "(" in locale.currency_formats["accounting"].pattern
 
 
 @cache
 def date_order(tag: str | None) -> str | None:
     """One of dmy, mdy and ymd. English without a region says nothing."""
-    locale = _locale(tag)
+    locale = locale_of(tag)
     if locale is None or (locale.language == "en" and not locale.territory):
         return None
     return "".join(sorted("dmy", key=locale.date_formats["short"].pattern.lower().find))
@@ -50,14 +75,15 @@ def date_order(tag: str | None) -> str | None:
 @cache
 def calendar_words(tag: str | None) -> dict[str, int]:
     """Each month's names to its number, and each weekday's to 0, in lower case and without a full stop."""
-    locale = _locale(tag)
+    locale = locale_of(tag)
     if locale is None:
         return {}
     words: dict[str, int] = {}
-    for names, is_month in ((locale.days, False), (locale.months, True)):
-        for context in ("format", "stand-alone"):
-            for width in _WIDTHS:
-                words |= {name.lower().rstrip("."): at * is_month for at, name in names[context][width].items()}
+    for context in ("format", "stand-alone"):
+        for width in _WIDTHS:
+            words |= {name.lower().rstrip("."): at for at, name in locale.months[context][width].items()}
+            for name in locale.days[context][width].values():
+                words.setdefault(name.lower().rstrip("."), 0)
     months = {name: at for name, at in words.items() if at}
     # Sites shorten months in their own ways: Sept, Mär, Okt.
     stems = {name[:length]: at for name, at in months.items() for length in (3, 4) if name.isalpha()}
@@ -72,31 +98,24 @@ def calendars(tag: str | None) -> list[str]:
 
 
 @cache
-def scale_words(tag: str | None) -> dict[str, int]:
-    """Words such as million and mio, to their power of ten."""
-    words = {"bn": 9, "mn": 6, "tsd": 3, "mio": 6, "mrd": 9, "md": 9}  # short forms that mean one thing anywhere
-    for locale in filter(None, (_locale("en"), _locale(tag))):
-        for forms in locale.compact_decimal_formats.values():
-            for patterns in forms.values():
-                words |= dict(_scale(int(size), pattern) for size, pattern in patterns.items())
-    return {word: power for word, power in words.items() if len(word) > 1}
-
-
-def _scale(size: int, pattern: Any) -> tuple[str, int]:
-    word = pattern.suffix[0].replace("'", "").strip().rstrip(".").lower()
-    return word, len(str(size)) - pattern.pattern.count("0")
+def day_periods(tag: str | None) -> dict[str, int]:
+    """The words for a.m. and p.m., in lower case, to the hours that they add."""
+    locale = locale_of(tag)
+    names = locale.day_periods["format"]["abbreviated"] if locale else {}
+    return {" ".join(names[key].lower().split()): hours for key, hours in (("am", 0), ("pm", 12)) if key in names}
 
 
 @cache
-def currency_signs(tag: str | None) -> dict[str, str]:
-    """Each way of writing a currency, to one spelling of it."""
-    from babel import Locale
-    from babel.core import get_global
+def date_fillers(tag: str | None) -> frozenset[str]:
+    """The small words in the language's dates, such as `de`, `um` and `г`."""
+    locale = locale_of(tag)
+    if locale is None:
+        return frozenset()
+    patterns = [each.pattern for each in locale.date_formats.values()] + list(
+        map(str, locale.datetime_formats.values())
+    )
+    return frozenset(word.lower() for quoted in re.findall("'(.*?)'", "".join(patterns)) for word in words_in(quoted))
 
-    english = Locale("en").currency_symbols
-    signs = {code: english.get(code, code) for code in get_global("all_currencies")}
-    if locale := _locale(tag):
-        signs |= {
-            sign: signs[code] for code, sign in locale.currency_symbols.items() if sign.isalpha() and code in signs
-        }
-    return {**signs, "원": "₩", "円": "¥", "Euro": "€", "US$": "$", "￦": "₩", "Fr.": "CHF", "Rp": "IDR"}
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)

@@ -5,6 +5,7 @@ Parsers work out, once per shape, what each digit is worth; `Shapes.sum` then do
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,32 +13,38 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scrapefit.values.digits import SPELLED_WITH_DIGITS, Weights, with_ascii_digits
+from scrapefit.values.digits import SPELLED_WITH_DIGITS, Weights, has_foreign_digits, with_ascii_digits
 from scrapefit.values.missing import MISSING_WORDS
 
 Mask = NDArray[np.bool_]
 
 _ZERO, _NINE = ord("0"), ord("9")
 _NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
-_WIDE_DIGIT = re.compile(b"\xef\xbc[\x90-\x99]")  # as East Asian keyboards type them: １２３
 _MAY_BE_IN_UNITS = re.compile(b"[m/][123]")
 _BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
 
 
 def _places_of(spelling: bytes, data: NDArray[np.uint8], offsets: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The positions in `data` of each `spelling` that lies within one cell."""
+    """The positions in `data` of each `spelling` that lies within one cell, and that no digit follows."""
     starts = np.flatnonzero(data[: 1 - len(spelling)] == spelling[0])
     for step in range(1, len(spelling)):
         starts = starts[data[starts + step] == spelling[step]]
     cell_ends = offsets[np.searchsorted(offsets, starts, "right")]
-    return (starts[starts + len(spelling) <= cell_ends, None] + np.arange(len(spelling))).ravel()
+    ends = starts + len(spelling)
+    is_followed = (ends < cell_ends) & (data.take(ends, mode="clip") - _ZERO < 10)
+    return (starts[(ends <= cell_ends) & ~is_followed, None] + np.arange(len(spelling))).ravel()
 
 
 class Shapes:
     def __init__(self, texts: Any) -> None:
         """`texts` is an Arrow array of large strings."""
-        if _WIDE_DIGIT.search(texts.buffers()[2] or b""):
-            texts = pa.array([text and with_ascii_digits(text) for text in texts.to_pylist()], texts.type)
+        self._group(texts)
+        if has_foreign_digits("".join(self.distinct)):
+            self._group(pa.array([text and with_ascii_digits(text) for text in texts.to_pylist()], texts.type))
+        self.say_nothing = [shape.strip().lower() in MISSING_WORDS for shape in self.distinct]
+        self.said = len(texts) - self.count(self.say_nothing)  # how many cells say something
+
+    def _group(self, texts: Any) -> None:
         self.texts = texts
         validity, offset_buffer, data_buffer = texts.buffers()
         offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
@@ -57,7 +64,10 @@ class Shapes:
         self.distinct: list[str] = [shape or "" for shape in encoded.dictionary.to_pylist()]
         self._shape_of: NDArray[np.int32] = np.frombuffer(encoded.buffers()[1], np.int32, len(texts))
         self.counts: list[int] = np.bincount(self._shape_of).tolist()
-        self.say_nothing = [shape.strip().lower() in MISSING_WORDS for shape in self.distinct]
+
+    def count(self, by_shape: Sequence[Any]) -> int:
+        """How many cells have a shape whose value is true."""
+        return sum(compress(self.counts, by_shape))
 
     def spread(self, by_shape: Sequence[Any]) -> NDArray[Any]:
         """One value for each shape, to one for each cell."""

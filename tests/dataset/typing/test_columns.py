@@ -75,14 +75,12 @@ def test_numbers(cells, values):
         ["10–20", "5"],
         ["4111111111111111", "1"],
         ["$5", "€6"],
-        ["5 kg", "500 g"],
-        ["5 m", "5 mm"],
+        ["5 kg", "5 m"],
         ["5 m2", "5 m3"],
         ["12 Main St", "14 Main St"],
         ["10 May", "12 May"],
         ["+4915112345678", "+4915112345679"],
         ["99p", "£1.50", "50p"],
-        ["1½", "2½", "3"],
         ["15.10.", "16.10."],
         ["2024-01-05 10:00-12:00"],
         ["NA", "NO"],
@@ -92,7 +90,7 @@ def test_numbers(cells, values):
         ["10:30", "11:45"],
         ["010-1234-5678", "010-2222-3333"],
         ["12E345", "13E101"],
-        ["1st", "2nd", "3rd"],
+        ["4th Avenue", "5th Avenue"],
         ["2024-02-30", "2024-13-01"],
         ["-", "-"],
     ],
@@ -176,7 +174,7 @@ def test_the_order_of_day_and_month_is_never_guessed():
 def test_declared_types():
     assert typed(["007", "In stock (22 available)"], type="integer") == [7, 22]
     assert typed(["from $5", "Price: $1,200.50"], type="number") == [5, 1200.5]
-    assert typed(["ca.50", "Rs.500", "▼300", "△1"], type="number") == [50, 500, -300, None]
+    assert typed(["ca.50", "Rs.500", "▼300", "△1"], type="number") == [50, 500, -300, 1]
     assert typed(["1,234"], decimal=",") == [1.234]
     assert typed(["Yes", "nein", "-"], type="boolean") == [True, False, None]
     assert typed(["1", "2.5"], type="integer") == [1, None]
@@ -191,8 +189,8 @@ def test_a_decision_is_replayed_on_new_rows():
     assert schema.apply(pd.DataFrame({"x": ["1.234 kg", "8"]}))["x"].tolist() == [1234, 8]
     assert schema.apply(pd.DataFrame({"x": ["2.5"]}))["x"].tolist() == [2.5]
     assert schema.apply(pd.DataFrame({"x": [1.234]}))["x"].tolist() == [1.234]
-    with pytest.raises(scrapefit.DataError, match="'5 lb'"):
-        schema.apply(pd.DataFrame({"x": ["5 lb"]}), strict=True)
+    with pytest.raises(scrapefit.DataError, match="'5 km'"):
+        schema.apply(pd.DataFrame({"x": ["5 km"]}), strict=True)
     prices = dataset(["3억 5,000", "9,500"]).schema
     assert prices.apply(pd.DataFrame({"x": ["8,000", "95000000"]}))["x"].tolist() == [80000000, 95000000]
 

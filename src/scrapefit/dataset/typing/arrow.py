@@ -111,9 +111,14 @@ def for_reading(array: Any) -> Any:
     return pc.struct_field(array.storage, "hint") if array.type == HINTED else as_text(array)
 
 
+def holds_lists(array: Any) -> bool:
+    return bool(pa.types.is_large_list(array.type))
+
+
 def with_items(lists: Any, items: Any) -> Any:
-    """A column of lists, with other items in the same places."""
-    return pa.LargeListArray.from_arrays(lists.offsets, items, mask=lists.is_null())
+    """A column of lists, with other items in the places of those that `flatten` gives."""
+    lengths = np.asarray(pc.list_value_length(lists).fill_null(0))
+    return pa.LargeListArray.from_arrays(np.concatenate([[0], np.cumsum(lengths)]), items, mask=lists.is_null())
 
 
 def _from_texts(cells: Sequence[str | None]) -> Any:
@@ -137,7 +142,7 @@ def to_pandas(array: Any) -> Any:
         return pd.arrays.ArrowStringArray(as_text(array), dtype=_TEXT_DTYPE)
     if pa.types.is_list(array.type) or pa.types.is_large_list(array.type):
         if array.type.value_type == HINTED:
-            array = with_items(array, as_text(array.values))
+            array = with_items(array, as_text(array.flatten()))
         return pd.Series(array.to_pylist(), dtype=object).array
     if not array.null_count and array.type in _NUMPY_TYPES:
         return array.to_numpy(zero_copy_only=False, writable=True)

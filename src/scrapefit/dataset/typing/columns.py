@@ -3,18 +3,21 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scrapefit.dataset.typing.arrow import HINTED, TEXT, as_text, for_reading, to_arrow, with_items
-from scrapefit.dataset.typing.convert import convert, describe_strays, native_type
-from scrapefit.dataset.typing.infer import Decision, Origin, decide
+from scrapefit.dataset.typing.arrow import HINTED, TEXT, as_text, for_reading, holds_lists, to_arrow, with_items
+from scrapefit.dataset.typing.clean import clean_columns
+from scrapefit.dataset.typing.convert import convert, describe_strays, magnitudes_of, native_type
+from scrapefit.dataset.typing.decision import Decision, Origin
+from scrapefit.dataset.typing.infer import decide
 from scrapefit.errors import DataError
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 from scrapefit.phrases import did_you_mean
+from scrapefit.values.cleaning import Cleaning
 from scrapefit.values.column_type import ColumnType
 from scrapefit.values.shapes import Mask
 
@@ -31,26 +34,55 @@ class Typed:
     notes: list[str] = field(default_factory=list)
 
 
-def type_columns(columns: Mapping[str, Any], rules: Mapping[str, TypeRule], origins: Mapping[str, Origin]) -> Typed:
-    """`columns` are Arrow arrays. In a column of lists, it is the items that are typed."""
-    _require_named_columns(columns, rules)
+class _Column(NamedTuple):
+    name: str
+    whole: Any
+    cells: Any  # in a column of lists, their items
+    totals: Any  # which cells stand in a totals row, if any do
+    fetched_at: Any
+    cleaning: tuple[Cleaning, ...]
+
+    @property
+    def evidence(self) -> Any:
+        """A totals row is left out of the decision: its label may stand in a column of years."""
+        texts = for_reading(self.cells)
+        return texts if self.totals is None else pc.if_else(self.totals, None, texts)
+
+
+def type_columns(arrays: Mapping[str, Any], rules: Mapping[str, TypeRule], origins: Mapping[str, Origin]) -> Typed:
+    """Cleans and types Arrow arrays. In a column of lists, it is the items that are typed."""
+    cleaned = clean_columns(arrays, rules)
+    arrays, rules = cleaned.columns, cleaned.rules
+    _require_named_columns(arrays, rules)
+    origins = {name: _origin(name, cleaned.sources.get(name), origins) for name in arrays}
     totals = None
-    if TOTAL in columns and columns[TOTAL].type == pa.bool_():
-        totals = columns[TOTAL].fill_null(False)
-        columns = {**columns, TOTAL: totals}
-    cells = {name: to_arrow(column.values) if _holds_lists(column) else column for name, column in columns.items()}
-    left_out = {name: None if _holds_lists(column) else totals for name, column in columns.items()}
-    evidence = {name: _evidence(cells[name], left_out[name]) for name in cells if _is_open(name, cells[name], rules)}
-    decisions = decide(evidence, rules, origins)
+    if TOTAL in arrays and arrays[TOTAL].type == pa.bool_():
+        totals = arrays[TOTAL] = arrays[TOTAL].fill_null(False)
+    columns = [_column(name, arrays[name], totals, origins[name], cleaned.steps.get(name, ())) for name in arrays]
+    rules |= {column.name: TypeRule(type="boolean") for column in columns if _is_mapped_to_booleans(column, rules)}
+    decisions = decide({each.name: each.evidence for each in columns if _is_open(each, rules)}, rules, origins)
     typed = Typed()
-    for name, column in columns.items():
-        if name in decisions:
-            _add_converted(typed, name, column, cells[name], decisions.pop(name), left_out[name])
+    for column in columns:
+        if column.name in decisions:
+            _add_converted(typed, column, decisions.pop(column.name))
             continue
-        typed.columns[name] = column
-        if kind := native_type(cells[name]):
-            typed.types[name] = kind
+        typed.columns[column.name] = column.whole
+        if kind := native_type(column.cells):
+            typed.types[column.name] = kind._replace(cleaning=column.cleaning)
     return typed
+
+
+def _origin(name: str, source: str | None, origins: Mapping[str, Origin]) -> Origin:
+    if source is None:
+        return origins[name]
+    return origins[source]._replace(earlier=origins[name].earlier)
+
+
+def _column(name: str, array: Any, totals: Any, origin: Origin, cleaning: tuple[Cleaning, ...]) -> _Column:
+    if not holds_lists(array):
+        return _Column(name, array, array, totals, origin.fetched_at, cleaning)
+    fetched_at = None if origin.fetched_at is None else origin.fetched_at[np.asarray(pc.list_parent_indices(array))]
+    return _Column(name, array, to_arrow(array.flatten()), None, fetched_at, cleaning)
 
 
 def _require_named_columns(columns: Mapping[str, Any], rules: Mapping[str, TypeRule]) -> None:
@@ -59,25 +91,22 @@ def _require_named_columns(columns: Mapping[str, Any], rules: Mapping[str, TypeR
         raise DataError(f"`types` names {unknown[0]!r}, which is not a column. {did_you_mean(unknown[0], columns)}")
 
 
-def _holds_lists(column: Any) -> bool:
-    return bool(pa.types.is_large_list(column.type))
+def _is_mapped_to_booleans(column: _Column, rules: Mapping[str, TypeRule]) -> bool:
+    if not any(step.map for step in column.cleaning) or rules[column.name].kind:
+        return False
+    said = set(pc.unique(pc.utf8_lower(as_text(column.cells))).drop_null().to_pylist())
+    return bool(said) and said <= {"true", "false"}
 
 
-def _is_open(name: str, cells: Any, rules: Mapping[str, TypeRule]) -> bool:
+def _is_open(column: _Column, rules: Mapping[str, TypeRule]) -> bool:
     """Whether the column's type is yet to be decided."""
-    if name in rules:
+    if column.name in rules and rules[column.name].kind:
         return True
-    return cells.type in (TEXT, HINTED) and not name.startswith("_") and EVERY_COLUMN not in rules
+    return column.cells.type in (TEXT, HINTED) and not column.name.startswith("_") and EVERY_COLUMN not in rules
 
 
-def _evidence(cells: Any, totals: Any) -> Any:
-    """A totals row is left out of the decision: its label may stand in a column of years."""
-    texts = for_reading(cells)
-    return texts if totals is None else pc.if_else(totals, None, texts)
-
-
-def _add_converted(typed: Typed, name: str, column: Any, cells: Any, decision: Decision, totals: Any) -> None:
-    kind = decision.kind
+def _add_converted(typed: Typed, column: _Column, decision: Decision) -> None:
+    name, cells, kind = column.name, column.cells, decision.kind
     if decision.doubt and kind.declared:
         raise DataError(f"Cannot read {name!r} as dates: {decision.doubt}.")
     if decision.doubt:
@@ -87,15 +116,22 @@ def _add_converted(typed: Typed, name: str, column: Any, cells: Any, decision: D
         kind = ColumnType(declared=kind.declared, had_hints=cells.type == HINTED)
     logger.info("Column %r is %s", name, kind)
 
-    values, strays = convert(cells, kind, decision.shapes if totals is None else None)
-    typed.types[name] = kind
-    typed.columns[name] = with_items(column, values) if _holds_lists(column) else values
+    shapes = decision.shapes if column.totals is None else None
+    values, strays, is_relative = convert(cells, kind, shapes, column.fetched_at)
+    if column.cleaning and kind.family == "number":
+        kind = kind._replace(magnitudes=magnitudes_of(values))
+    typed.types[name] = kind._replace(cleaning=column.cleaning, is_relative=is_relative)
+    typed.columns[name] = with_items(column.whole, values) if holds_lists(column.whole) else values
     if strays is None:
         return
-    typed.stray_texts[f"_{name}_text"] = column if _holds_lists(column) else pc.if_else(strays, as_text(cells), None)
-    unexpected = strays if totals is None else strays & ~np.asarray(totals)
+    typed.stray_texts[f"_{name}_text"] = stray_texts(column.whole, strays)
+    unexpected = strays if column.totals is None else strays & ~np.asarray(column.totals)
     if unexpected.any():
         typed.notes.append(_stray_note(name, kind, cells, values, unexpected))
+
+
+def stray_texts(array: Any, strays: Mask) -> Any:
+    return array if holds_lists(array) else pc.if_else(strays, as_text(array), None)
 
 
 def _stray_note(name: str, kind: ColumnType, cells: Any, values: Any, strays: Mask) -> str:

@@ -8,10 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scrapefit.dataset.typing.arrow import HINTED, TEXT, as_text, for_reading
+from scrapefit.dataset.typing.arrow import TEXT, as_text, for_reading
 from scrapefit.values.column_type import ColumnType, Kind
-from scrapefit.values.dates import read_dates, read_stamp
-from scrapefit.values.numbers import are_whole, fit_numbers, fitting_figures, own_decimal, read_numbers
+from scrapefit.values.dates.column import read_dates
+from scrapefit.values.numbers.arithmetic import read_numbers
+from scrapefit.values.numbers.column import fitting_figures
 from scrapefit.values.shapes import Mask, Shapes
 
 _YES_WORDS = "true yes y 1 on o ja oui sí si 예 네 있음 유 가능 ✓ ✔ ○"
@@ -22,30 +23,26 @@ _NATIVE_KINDS: dict[str, Kind] = {"b": "boolean", "i": "number", "u": "number", 
 class Converted(NamedTuple):
     values: Any
     strays: Mask | None = None  # the cells that say something, but not something of this type
+    is_relative: bool = False
 
 
-def convert(array: Any, kind: ColumnType, shapes: Shapes | None = None) -> Converted:
+def convert(array: Any, kind: ColumnType, shapes: Shapes | None = None, fetched_at: Any = None) -> Converted:
+    """`shapes` are the array's, if they are at hand. Relative dates count from each cell's `fetched_at`, or now."""
     if kind.kind in ("text", "category"):
         texts = as_text(array)
         return Converted(texts if kind.kind == "text" else pc.dictionary_encode(texts))
     if already := _already_typed(array, kind):
         return already
     shapes = shapes or Shapes(for_reading(array))
-    values, missing = _READERS[kind.kind](shapes, kind)
-    strays = missing & ~shapes.spread(shapes.say_nothing) if missing.any() else None
-    return Converted(values, strays if strays is not None and strays.any() else None)
-
-
-def replay(array: Any, kind: ColumnType) -> Converted:
-    """For new rows, which may come from a file that writes its decimals the other way."""
-    if kind.family != "number" or array.type not in (TEXT, HINTED) or not len(array):
-        return convert(array, kind)
-    shapes = Shapes(for_reading(array))
-    mark = own_decimal(shapes, kind)
-    kind = kind._replace(kind="number", decimal=mark or kind.decimal)
-    if kind.magnitudes:
-        kind = _with_the_form_of(shapes, kind if mark else _with_the_likelier_mark(shapes, kind, kind.magnitudes))
-    return convert(array, kind, shapes)
+    is_relative = False
+    if kind.kind == "date":
+        values, is_relative = _dates(shapes, kind, fetched_at)
+    else:
+        values = _booleans(shapes) if kind.kind == "boolean" else _numbers(shapes, kind)
+    if not values.null_count:
+        return Converted(values, None, is_relative)
+    strays = np.asarray(values.is_null()) & ~shapes.spread(shapes.say_nothing)
+    return Converted(values, strays if strays.any() else None, is_relative)
 
 
 def native_type(values: Any) -> ColumnType | None:
@@ -54,11 +51,14 @@ def native_type(values: Any) -> ColumnType | None:
     kind = _NATIVE_KINDS.get(dtype.kind)
     if kind != "number":
         return kind and ColumnType(kind)
-    sizes = np.abs(values.to_numpy(float, na_value=np.nan) if isinstance(values, pd.Series) else np.asarray(values))
+    return ColumnType(kind, magnitudes=magnitudes_of(values))
+
+
+def magnitudes_of(numbers: Any) -> tuple[int, int]:
+    """The powers of ten that bound a pandas or Arrow column."""
+    sizes = np.abs(numbers.to_numpy(float, na_value=np.nan) if isinstance(numbers, pd.Series) else np.asarray(numbers))
     sizes = sizes[(sizes > 0) & np.isfinite(sizes)]
-    if not len(sizes):
-        return ColumnType(kind, magnitudes=(0, 0))
-    return ColumnType(kind, magnitudes=(math.floor(math.log10(sizes.min())), math.ceil(math.log10(sizes.max()))))
+    return (math.floor(math.log10(sizes.min())), math.ceil(math.log10(sizes.max()))) if len(sizes) else (0, 0)
 
 
 def describe_strays(name: str, kind: ColumnType, raw: Any, strays: Mask) -> str:
@@ -66,7 +66,7 @@ def describe_strays(name: str, kind: ColumnType, raw: Any, strays: Mask) -> str:
     wanted = {"integer": "a whole number", "boolean": "yes or no"}.get(kind.kind, f"a {kind.kind}")
     if kind.shown_unit:
         wanted += f" in {kind.shown_unit}"
-    elif kind.magnitudes:
+    elif kind.came_as_numbers:
         wanted += " in one unit with the rest (the column came as bare numbers, so its own unit is unknown)"
     shown = ", ".join(repr(example[:40]) for example in examples[:5])
     if len(examples) > 5:
@@ -75,23 +75,6 @@ def describe_strays(name: str, kind: ColumnType, raw: Any, strays: Mask) -> str:
     if count == 1:
         return f"In {name!r}, {shown} is not {wanted}"
     return f"In {name!r}, {count:,} cells are not {wanted}: {shown}"
-
-
-def _with_the_form_of(shapes: Shapes, kind: ColumnType) -> ColumnType:
-    """The unit and currency of the new rows, if they agree on them."""
-    fitted, doubt = fit_numbers(shapes, kind)
-    return kind if doubt else fitted
-
-
-def _with_the_likelier_mark(shapes: Shapes, kind: ColumnType, magnitudes: tuple[int, int]) -> ColumnType:
-    """`12.500 €` is 12500 if the column's numbers were in the thousands."""
-
-    def plausible_cells(mark: str) -> int:
-        values, _ = _numbers(shapes, _with_the_form_of(shapes, kind._replace(decimal=mark)))
-        sizes = np.abs(np.asarray(values))
-        return int(((sizes >= 10.0 ** magnitudes[0]) & (sizes <= 10.0 ** magnitudes[1])).sum())
-
-    return kind._replace(decimal=max(".,", key=plausible_cells))
 
 
 def _already_typed(array: Any, kind: ColumnType) -> Converted | None:
@@ -106,19 +89,21 @@ def _already_typed(array: Any, kind: ColumnType) -> Converted | None:
     return Converted(array) if fits[kind.kind] else None
 
 
-def _numbers(shapes: Shapes, kind: ColumnType) -> tuple[Any, Mask]:
+def _numbers(shapes: Shapes, kind: ColumnType) -> Any:
     figures = fitting_figures(shapes, kind)
     values = read_numbers(shapes, figures, kind.decimal)
     missing = ~np.isfinite(values)
     exact = np.abs(values) < 2**53
     if kind.kind == "integer":
         missing |= ~exact | (values != np.round(values))
-    if kind.kind == "integer" or (are_whole(figures) and (exact | missing).all()):
+    are_whole = all(figure is None or figure.is_whole for figure in figures)
+    if kind.kind == "integer" or (are_whole and (exact | missing).all()):
         values = np.where(missing, 0, values).astype(np.int64)
-    return pa.array(values, mask=missing if missing.any() else None), missing
+    return pa.array(values, mask=missing if missing.any() else None)
 
 
-def _dates(shapes: Shapes, kind: ColumnType) -> tuple[Any, Mask]:
+def _dates(shapes: Shapes, kind: ColumnType, fetched_at: Any) -> tuple[Any, bool]:
+    """The values, and whether any is relative."""
     if kind.format:
         texts = pc.utf8_trim_whitespace(shapes.texts).to_pandas()
         dates = pd.to_datetime(
@@ -126,19 +111,16 @@ def _dates(shapes: Shapes, kind: ColumnType) -> tuple[Any, Mask]:
         ).dt.as_unit("us")
         # New rows may come from our own CSV, in which dates are ISO.
         if dates.notna().any():
-            return pa.array(dates), dates.isna().to_numpy()
-    stamps = [read_stamp(shape, kind.order, kind.language) for shape in shapes.distinct]
-    values = read_dates(shapes, stamps)
-    zone = "UTC" if any(stamp and stamp.clock.has_zone for stamp in stamps) else None
-    missing = np.isnat(values)
-    return pa.array(values.view(np.int64), pa.timestamp("us", zone), mask=missing), missing
+            return pa.array(dates), False
+    read = read_dates(shapes, kind, fetched_at)
+    moments, zone = read.moments, None if read.offsets is None else "UTC"
+    return pa.array(moments.view(np.int64), pa.timestamp("us", zone), mask=np.isnat(moments)), read.is_relative
 
 
-def _booleans(shapes: Shapes, kind: ColumnType) -> tuple[Any, Mask]:
+def _booleans(shapes: Shapes) -> Any:
     words = pc.utf8_lower(pc.utf8_trim_whitespace(shapes.texts))
     yes, no = (np.asarray(pc.is_in(words, pa.array(known.split(), TEXT))) for known in (_YES_WORDS, _NO_WORDS))
-    return pa.array(yes, mask=~(yes | no)), ~(yes | no)
+    return pa.array(yes, mask=~(yes | no))
 
 
-_READERS = {"number": _numbers, "integer": _numbers, "date": _dates, "boolean": _booleans}
 _EMPTY_TYPES = {"number": pa.float64(), "integer": pa.int64(), "date": pa.timestamp("us"), "boolean": pa.bool_()}

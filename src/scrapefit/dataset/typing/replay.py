@@ -1,0 +1,60 @@
+"""New rows, typed as a stored type says."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from scrapefit.dataset.typing.arrow import HINTED, TEXT, for_reading
+from scrapefit.dataset.typing.convert import Converted, convert
+from scrapefit.values.column_type import ColumnType
+from scrapefit.values.numbers.column import fit_numbers
+from scrapefit.values.numbers.marks import own_decimal
+from scrapefit.values.numbers.units import conversion
+from scrapefit.values.shapes import Shapes
+
+
+def replay(array: Any, kind: ColumnType) -> Converted:
+    """They may come from a file that writes its decimals the other way. A bare number is in the column's unit."""
+    if kind.family != "number" or array.type not in (TEXT, HINTED) or not len(array):
+        return convert(array, kind)
+    shapes = Shapes(for_reading(array))
+    mark = own_decimal(shapes, kind)
+    kind = kind._replace(kind="number", decimal=mark or kind.decimal, needs_units=False)
+    if kind.came_as_numbers:
+        kind = _with_the_form_of(shapes, kind if mark else _with_the_likelier_mark(array, shapes, kind))
+    return convert(array, kind, shapes)
+
+
+def in_unit_of(column: pd.Series, kind: ColumnType, wanted: ColumnType) -> pd.Series | None:
+    """A typed column of numbers in the unit of another type, such as an earlier run's or another source's.
+
+    None if the currencies differ or the units do not convert. Where either names none, the values stay as they are.
+    """
+    if kind.currency and wanted.currency and kind.currency != wanted.currency:
+        return None
+    if not (kind.unit and wanted.unit):
+        return column
+    factor = conversion(kind.unit, wanted.unit, kind.language) or conversion(kind.unit, wanted.unit, wanted.language)
+    if factor is None or factor == 1:
+        return None if factor is None else column
+    if column.dtype == object:
+        return column.map(lambda items: (np.array(items, float) * float(factor)).tolist(), na_action="ignore")
+    return column.astype("float64") * float(factor.numerator) / float(factor.denominator)
+
+
+def _with_the_form_of(shapes: Shapes, kind: ColumnType) -> ColumnType:
+    """The unit and currency of the new rows, if they agree on them."""
+    fit = fit_numbers(shapes, kind)
+    return kind if fit.doubt or fit.converted else fit.kind
+
+
+def _with_the_likelier_mark(array: Any, shapes: Shapes, kind: ColumnType) -> ColumnType:
+    """`12.500 €` is 12500 if the column's numbers were in the thousands."""
+
+    def plausible_cells(mark: str) -> int:
+        values = convert(array, _with_the_form_of(shapes, kind._replace(decimal=mark)), shapes).values
+        return int(np.sum(kind.is_plausible(np.asarray(values.cast(pa.float64(), safe=False)))))
+
+    return kind._replace(decimal=max(".,", key=plausible_cells))
