@@ -188,3 +188,18 @@ def test_a_secret_is_masked_however_each_character_is_escaped(value, data):
     assert secrets.hide(page) == "[${K}]"
     assert secrets.redact(page.encode())[0] == b"[${K}]"
     assert secrets.restore(*secrets.redact(f"[{value}]".encode())) == f"[{value}]".encode()
+
+
+def test_a_login_fills_controls_by_label_and_clicks(site, crawl):
+    site.pages = {
+        "/login": """<form method=post action=/in><label>Name <input name=u1></label><input type=password id=pw name=p1>
+        <button name=do value=reset>Forgot it</button><button name=do value=enter>Log in</button></form>""",
+        "/in": "Welcome",
+        "/": items(1),
+    }
+    crawl(login={"url": "/login", "fill": {"name": "me", "pw": "${SECRET}"}, "click": "Log in"})
+    (posted,) = (asked for asked in site.log if asked.path == "/in")
+    assert posted.form == {"u1": "me", "p1": SECRET, "do": "enter"}
+    assert (posted.headers["Origin"], posted.headers["Referer"]) == (site.url, f"{site.url}/login")
+    with pytest.raises(scrapefit.CrawlError, match=r"cannot fill 'user'.*u1 \('Name'\), p1"):
+        crawl(login={"url": "/login", "fill": {"user": "me"}})

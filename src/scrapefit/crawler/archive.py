@@ -74,6 +74,7 @@ class Archive:
         self.path = path
         self.started = time.time()
         self._run: int | None = None
+        self._only_run: int | None = None
         self._unwritten: list[tuple[str, int | None, int, str, bytes]] = []
         with self._translated():
             self._database = sqlite3.connect(path)
@@ -102,11 +103,12 @@ class Archive:
                 key for (key,) in self._database.execute("SELECT key FROM pages WHERE run = ? AND status = 200", (run,))
             }
 
-    def look_back(self) -> None:
+    def look_back(self, *, only_its_pages: bool = False) -> None:
         """Stand in the time of the last run that got any page, to read it again."""
         with self._translated():
-            query = "SELECT started FROM runs WHERE id = COALESCE((SELECT MAX(run) FROM pages), id) ORDER BY id DESC"
-            (self.started,) = self._database.execute(query).fetchone() or (self.started,)
+            query = "SELECT id, started FROM runs WHERE id = COALESCE((SELECT MAX(run) FROM pages), id) ORDER BY 1 DESC"
+            run, self.started = self._database.execute(query).fetchone() or (None, self.started)
+        self._only_run = run if only_its_pages else None
 
     def get(self, key: str) -> Record | None:
         """A page that was stored without a time of its own gets that of its run."""
@@ -120,9 +122,11 @@ class Archive:
 
     def status(self, key: str) -> tuple[int | None, str | None]:
         """The page's status and, if it was not had, the cause. A barred page has the status 0."""
-        query = "SELECT status, json_extract(facts, '$.cause') FROM pages WHERE key = ?"
+        query = """
+            SELECT status, json_extract(facts, '$.cause') FROM pages WHERE key = :key AND (:run IS NULL OR run = :run)
+        """
         with self._translated():
-            return self._database.execute(query, (key,)).fetchone() or (None, None)
+            return self._database.execute(query, {"key": key, "run": self._only_run}).fetchone() or (None, None)
 
     def put(self, key: str, record: Record) -> None:
         self._unwritten.append((key, self._run, *record))

@@ -2,9 +2,9 @@
 
 import hashlib
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from scrapefit.crawler.secrets import Secrets
+from scrapefit.page.forms.encoding import URLENCODED, form_body
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -17,6 +17,8 @@ class Request(NamedTuple):
     encoding: str = "utf-8"
     variant: str = ""  # what besides the URL makes it another page; it holds no secret
     refusal: str | None = None  # why it may not be sent
+    enctype: str = URLENCODED
+    referrer: str = ""  # the page whose form this is
 
     @property
     def has_body(self) -> bool:
@@ -26,8 +28,7 @@ class Request(NamedTuple):
         """The bytes to post, and their content type."""
         if self.json is not None:
             return self.json.encode(), "application/json"
-        form = urlencode(self.form or (), encoding=self.encoding, errors="xmlcharrefreplace")
-        return form.encode(), "application/x-www-form-urlencoded"
+        return form_body(self.form or (), self.enctype, self.encoding)
 
     def without_body(self) -> "Request":
         return self._replace(form=None, json=None)

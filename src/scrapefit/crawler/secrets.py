@@ -36,7 +36,7 @@ class Secrets:
         addresses = [url for level in job.levels for url in level.addresses] + [login.url for login in logins]
         written = [
             *([level.form, level.json_body, level.headers] for level in job.levels),
-            *(login.form for login in logins),
+            *([login.form, login.fill] for login in logins),
             *(addresses, job.http.proxy, job.http.user_agent),
         ]
         return cls({name: os.environ.get(name) or None for name in names_in(written, "secret")}, addresses)
@@ -68,6 +68,11 @@ class Secrets:
         for pattern, name in self._short_in_addresses if "/" in text else ():
             text = pattern.sub(rf"\g<1>{_mask(name)}", text)
         return _ESCAPED_MASK.sub(r"${\1}", text) if "$%7B" in text else text
+
+    def hide_field(self, value: str) -> str:
+        """`hide` for a form's field. There even a short secret is known, since it is the whole value."""
+        name = next((name for name, secret in self._values.items() if secret == value), None)
+        return self.hide(value) if name is None else _mask(name)
 
     def hide_in(self, value: Any) -> Any:
         """`hide` for a cell or a list of cells."""

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 _ORIGIN = re.compile(r"(https?)://(?:[^/?#]*@)?([^/?#]*)", re.IGNORECASE)
+_LOGIN = re.compile(r"^(https?://)[^/?#]*@", re.IGNORECASE)
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
@@ -27,6 +28,11 @@ def _origin_at(start: str) -> str:
 def is_same_site(source: str, target: str) -> bool:
     """The same origin, or its upgrade to HTTPS."""
     return origin_of(target) in (origin_of(source), origin_of(source).replace("http:", "https:", 1))
+
+
+def without_login(url: str) -> str:
+    """Without the `user:password@` that it may have."""
+    return _LOGIN.sub(r"\1", url) if "@" in url else url
 
 
 def file_path(url: str) -> Path:

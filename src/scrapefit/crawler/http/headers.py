@@ -4,17 +4,19 @@ from scrapefit.crawler.http.cookies import Cookies
 from scrapefit.crawler.http.scope import Scope
 from scrapefit.crawler.request import PreparedRequest, Request
 from scrapefit.crawler.secrets import Secrets
-from scrapefit.crawler.urls import origin_of
+from scrapefit.crawler.urls import origin_of, without_login
 from scrapefit.errors import JobError
 from scrapefit.page.links import escaped
 
 
 def prepare(request: Request, *, user_agent: str, scope: Scope, cookies: Cookies, secrets: Secrets) -> PreparedRequest:
     headers = {"User-Agent": user_agent, "Accept": "*/*"}
+    if request.referrer:
+        headers |= _provenance(request)
     if scope.is_written(request.url):
         headers |= {name.title(): header_value(name, value) for name, value in request.headers}
-    elif secrets and origin_of(hidden := secrets.hide(request.url)):
-        request = request._replace(url=escaped(hidden))
+    elif secrets:
+        request = _without_secrets(request, secrets)
     if stored := cookies.header_for(request.url):
         written = headers.get("Cookie")
         headers["Cookie"] = f"{written}; {stored}" if written else stored
@@ -23,6 +25,27 @@ def prepare(request: Request, *, user_agent: str, scope: Scope, cookies: Cookies
     body, content_type = request.body()
     headers.setdefault("Content-Type", content_type)
     return PreparedRequest(request, method="POST", headers=headers, body=body)
+
+
+def _provenance(request: Request) -> dict[str, str]:
+    """Where a form comes from, by the policy that browsers default to: another origin learns only the origin."""
+    source, target = origin_of(request.referrer), origin_of(request.url)
+    is_downgrade = source.startswith("https:") and target.startswith("http:")
+    if not source or is_downgrade:
+        return {"Origin": "null"} if request.has_body else {}
+    page = without_login(request.referrer).partition("#")[0]
+    headers = {"Referer": escaped(page) if source == target else f"{source}/"}
+    if request.has_body:
+        headers["Origin"] = source
+    return headers
+
+
+def _without_secrets(request: Request, secrets: Secrets) -> Request:
+    if origin_of(hidden := secrets.hide(request.url)):
+        request = request._replace(url=escaped(hidden))
+    if request.referrer and request.form:  # the page chose where its form goes
+        request = request._replace(form=tuple((name, secrets.hide_field(value)) for name, value in request.form))
+    return request
 
 
 def header_value(name: str, value: str) -> str:

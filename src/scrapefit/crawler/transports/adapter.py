@@ -38,7 +38,9 @@ class Adapter(HTTPAdapter):
         """Done above, once for each pool."""
 
     def request_url(self, request: Any, proxies: Any) -> str:
-        return super().request_url(request, proxies) if proxies else request.path_url
+        target = super().request_url(request, proxies) if proxies else request.path_url
+        # requests drops an empty query, which browsers send.
+        return f"{target}?" if request.url.endswith("?") and "?" not in target else target
 
     def build_response(self, req: Any, resp: Any) -> Any:
         """We read only `raw`, so cookies and encodings need not be worked out."""

@@ -1,0 +1,20 @@
+"""A form does not offer what the job asks of it."""
+
+from collections.abc import Iterable
+
+from scrapefit.errors import PageError
+
+_MOST_LISTED = 40
+
+
+class FormError(PageError):
+    def __init__(self, message: str, key: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.key = key  # of the step's setting that is at fault, such as ("fill", "county")
+
+
+def listed(offers: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(offers))
+    if len(distinct) > _MOST_LISTED:
+        return f"{', '.join(distinct[:_MOST_LISTED])} and {len(distinct) - _MOST_LISTED:,} more"
+    return ", ".join(distinct) or "none"
