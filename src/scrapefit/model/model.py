@@ -107,7 +107,7 @@ class Model:
         return self._bounds(predicted, below, above)
 
     def usual_width(self, predicted: Array, level: float) -> Array:
-        """The width of the interval for a row with no gap, at the time of the training rows."""
+        """The width of the interval for a row with no gap and no distant date."""
         low, high = self._bounds(predicted, *self._reach(predicted, {}, level))
         return high - low
 

@@ -182,6 +182,50 @@ def test_a_ratio_beside_its_other_half_is_left_out(flats, name):
     assert flagged(guarded, "leak") == [[name, "area"]]
 
 
+TRIPLES = {
+    "product": lambda price, a, b: (price / (a * b)).round(2),
+    "sum": lambda price, a, b: price - 1000 * a - b,
+    "per head": lambda price, a, b: (price / (a + b)).round(1),
+    "with a fee": lambda price, a, b: ((price - b) / a).round(2),
+    "after a discount": lambda price, a, b: (price / a / (1 - b / 100)).round(2),
+}
+
+
+@pytest.mark.parametrize("others", [0, 30])
+@pytest.mark.parametrize("kind", TRIPLES)
+def test_three_columns_that_give_the_target_are_a_leak(flats, random, kind, others):
+    a, b = random.integers(2, 9, len(flats)), random.integers(5, 60, len(flats))
+    b = b * 1000 if kind in ("sum", "with a fee") else b
+    frame = flats.join(pd.DataFrame(random.normal(size=(len(flats), others))).add_prefix("noise "))
+    frame = frame.assign(a=a * 1000 if kind == "sum" else a, b=b, made=TRIPLES[kind](flats["price"], a, b))
+    assert flagged(train(frame), "leak") == [["made", "a", "b"]]
+
+
+SUBTLE_QUOTES = {
+    "rounded": lambda flat: f"Only ${flat.price / 1e6:.2f}M, ask now",
+    "in thousands": lambda flat: f"Ask us about {flat.price / 1000} or so",
+    "in a third of the rows": lambda flat: f"Nice flat at {flat.price:,.0f} €" if flat.Index % 3 == 0 else "Nice flat",
+    "in another currency": lambda flat: f"Nice flat, about £{flat.price * 0.8537:,.0f} today",
+    "per square metre": lambda flat: f"Nice flat, {flat.price / flat.area:,.0f} €/m² only".replace(",", "."),
+}
+
+
+@pytest.mark.parametrize("title", SUBTLE_QUOTES.values(), ids=SUBTLE_QUOTES)
+def test_a_title_that_quotes_the_target_less_plainly_is_left_out(flats, title):
+    result = train(flats.assign(title=[title(flat) for flat in flats.itertuples()]))
+    assert result.metrics["features"] == ["area", "age", "district"]
+
+
+def test_a_title_that_quotes_an_honest_estimate_is_kept(flats, random):
+    guesses = (flats["price"] * random.lognormal(0, 0.1, len(flats))).round(-3)
+    assert not flagged(train(flats.assign(title=[f"Valued at ${guess:,.0f} last year" for guess in guesses])), "leak")
+
+
+def test_fitting_the_pipeline_again_brings_back_neither_the_target_nor_a_leak(noise):
+    result = train(noise.assign(cents=noise["price"] * 100, tags=[["a"], ["a", "b"]] * 75), algorithm="linear")
+    assert cross_val_score(result.pipeline, result.data, result.data["price"], error_score="raise").mean() < 0.1
+
+
 def test_sums_and_discounts_are_leaks_too(flats, random):
     costs, percent = random.integers(50_000, 400_000, len(flats)), random.integers(5, 60, len(flats))
     assert flagged(train(flats.assign(cost=costs, profit=flats["price"] - costs)), "leak") == [["profit", "cost"]]

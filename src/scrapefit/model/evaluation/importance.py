@@ -18,7 +18,7 @@ def permutation_importance(model: Model) -> dict[str, float]:
     scikit-learn's `permutation_importance` calls the model once per feature and repeat. One call is many times faster.
     """
     random, count = np.random.default_rng(model.settings.seed), len(model.features)
-    size = min(max(PREDICTIONS // (count + 1), 20), 5 * len(model.shown))
+    size = min(max(PREDICTIONS // (count + 1), 20), 2 * len(model.shown))
     rows = model.rows(np.resize(random.permutation(model.shown), size)).reset_index(drop=True)
     features, shuffled = rows[model.features], random.permutation(size)
     whole = model.predict_plainly(features)

@@ -22,7 +22,7 @@ from scrapefit.model.target import Target
 from scrapefit.model.uncertainty.calibrate import calibrate
 
 # Beside test scores, training scores serve only to show overfitting, for which a sample is enough.
-TRAINING_ROWS_SCORED = 100_000
+TRAINING_ROWS_SCORED = 5000
 BOOTSTRAP_STRETCHES = 10
 
 
@@ -38,7 +38,10 @@ def fit_and_score(model: Model, target: Target, split: Split) -> dict[str, Any]:
         fitted, scored, on_new_rows = model.predict(model.rows(sample)), model.test, predicted
     else:
         sample, fitted, scored, on_new_rows = model.train, predicted, split.validated, validation[name]
-    model.mean_prediction = fitted.mean(len(target.labels))
+    # The sample only has to tell how far the predictions are from the truth, whose own mean is known.
+    classes = len(target.labels)
+    bias = np.subtract(fitted.mean(classes), Predictions(y[sample]).mean(classes))
+    model.mean_prediction = (Predictions(y[model.train]).mean(classes) + bias).tolist()
     # Under a split by time, validation's baseline may know only the past too.
     known = np.setdiff1d(model.train, split.validated) if split.looks_forward else model.train
     validation["baseline"] = baseline(y[known], len(split.validated), target)

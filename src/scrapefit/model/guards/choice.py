@@ -9,9 +9,12 @@ import pandas as pd
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings
+from scrapefit.model.arrays import Array
+from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.model.findings import Finding, finding, quoted
-from scrapefit.model.guards.formulas import find_pair_leak
-from scrapefit.model.guards.leaks import how_it_leaks
+from scrapefit.model.guards.formulas import Term, find_formula
+from scrapefit.model.guards.leaks import how_it_leaks, quotes_target
+from scrapefit.model.guards.quotes import Quotes
 from scrapefit.model.target import Target
 from scrapefit.phrases import did_you_mean
 
@@ -53,7 +56,7 @@ def choose_features(
         findings.append(finding("constant", message, *constant))
     insisted = bool(settings.features) or len(features) == 1
     sample = train.iloc[np.sort(np.random.default_rng(0).permutation(len(train))[:ROWS_INSPECTED])]
-    for suspect in sorted(_suspects(sample, features, target, identifiers, schema), key=lambda s: s.kind != "leak"):
+    for suspect in list(_suspects(sample, features, target, identifiers, schema)):
         columns = (*suspect.culprits, *suspect.accomplices)
         if not insisted:
             features = [name for name in features if name not in suspect.culprits]
@@ -79,20 +82,37 @@ def _is_constant(column: pd.Series) -> bool:
 def _suspects(
     rows: pd.DataFrame, features: list[str], target: Target | None, identifiers: dict[str, str], schema: Schema
 ) -> Iterator[Suspect]:
-    y = target.values(rows) if target else np.empty(0)
-    cleared = []
+    leaks = list(_leaks(rows[features], target.values(rows), target, identifiers, schema)) if target else []
+    yield from leaks
+    leaking = {name for leak in leaks for name in leak.culprits}
     for name in features:
-        how = target and (_derivation(name, target.name, schema) or how_it_leaks(rows[name], y, target))
+        if name in identifiers and name not in leaking:
+            yield Suspect("identifier", (name,), f"'{name}' {identifiers[name]}, which says nothing about a new row.")
+
+
+def _leaks(
+    features: pd.DataFrame, y: Array, target: Target, identifiers: dict[str, str], schema: Schema
+) -> Iterator[Suspect]:
+    # Quotes and formulas are sought in the first rows only, which in a sorted table would be much alike.
+    shuffled = np.random.default_rng(0).permutation(len(y))
+    terms = []
+    for name, column in features.items():
+        how = _derivation(name, target.name, schema) or how_it_leaks(column, y, target)
+        own_terms = []
+        if kind_of(column) in ("number", "date"):
+            own_terms = [Term(name, as_floats(column)[shuffled])]
+        elif not how and not target.labels:
+            quotes = Quotes(as_text(column.iloc[shuffled]))
+            own_terms = [Term(name, figures, unit) for unit, figures in quotes.columns()]
+            how = f"quotes the value of '{target.name}'" if quotes_target(quotes, y[shuffled]) else None
         if how:
             yield Suspect("leak", (name,), f"'{name}' gives the answer away: it {how}.")
-        elif name in identifiers:
-            yield Suspect("identifier", (name,), f"'{name}' {identifiers[name]}, which says nothing about a new row.")
-        else:
-            cleared.append(name)
-    while target and (leak := find_pair_leak(rows[cleared], y, target)):
-        reason = f"{quoted(leak.pair)} together give the answer away: '{target.name}' can be worked out from them."
-        yield Suspect("leak", leak.culprits, reason, tuple(name for name in leak.pair if name not in leak.culprits))
-        cleared = [name for name in cleared if name not in leak.culprits]
+        elif name not in identifiers:
+            terms += own_terms
+    while leak := find_formula(terms, y[shuffled], target):
+        reason = f"{quoted(leak.columns)} together give the answer away: '{target.name}' can be worked out from them."
+        yield Suspect("leak", leak.culprits, reason, tuple(name for name in leak.columns if name not in leak.culprits))
+        terms = [term for term in terms if term.column not in leak.culprits]
 
 
 def _derivation(name: str, target: str, schema: Schema) -> str | None:

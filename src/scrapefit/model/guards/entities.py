@@ -11,7 +11,7 @@ from scrapefit.model.column_kinds import as_floats, kind_of
 from scrapefit.model.guards.duplicates import codes_of
 from scrapefit.model.guards.residuals import group_means, residuals
 
-FEWEST_ENTITIES = 10
+FEWEST_ENTITIES = 8
 FEWEST_ROWS_EACH = 4
 MOST_PAIRED = 6
 # The share of the target's variation that an entity must account for, beyond the other columns, to matter.
@@ -35,7 +35,7 @@ def telling_entity(columns: pd.DataFrame, features: list[str], outcomes: Array) 
     for name, column in columns.items():
         codes = codes_of(column)
         is_name = kind_of(column) in ("category", "text") or name not in features
-        if is_name and _can_name_things(column) and FEWEST_ENTITIES <= codes.max() + 1 <= len(codes) / FEWEST_ROWS_EACH:
+        if is_name and _can_name_things(column) and _are_many_and_recur(codes):
             left = residuals(outcomes, columns[[other for other in features if other != name]])
             shares[name] = _share_explained(left, codes) * left.var(axis=0).sum() / (outcomes.var(axis=0).sum() or 1)
     return max((name for name in shares if shares[name] >= TELLING_SHARE), key=lambda name: shares[name], default=None)
@@ -52,6 +52,12 @@ def _can_name_things(column: pd.Series) -> bool:
     if kind == "date" or (kind == "number" and np.nansum(as_floats(column) % 1)):
         return False
     return 2 <= column.nunique() <= 0.6 * column.count()
+
+
+def _are_many_and_recur(codes: Array) -> bool:
+    """Many, so that two rows seldom share one: a language that half of the rows are in is a category."""
+    counts = np.bincount(codes[codes >= 0])
+    return counts.mean() >= FEWEST_ROWS_EACH and _pairs(counts) * FEWEST_ENTITIES <= _pairs([counts.sum()])
 
 
 def _once_at_each_time(codes: Array, times: Array) -> bool:

@@ -1,18 +1,21 @@
-"""Pairs of columns that give the target away together, as price per m² does beside area."""
+"""Two or three columns that give the target away together, as price per m² does beside area."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.column_kinds import as_floats, kind_of
 from scrapefit.model.guards.identifiers import words_of
 from scrapefit.model.guards.leaks import FEWEST_ROWS, ranges_touch, tells_class
+from scrapefit.model.guards.quotes import ROWS_READ
 from scrapefit.model.target import Target
 
-Formula = Callable[[Array, Array], Array]
+Formula = Callable[..., Array]
 
 SUMS: list[Formula] = [np.add, np.subtract]
 # These may be out by a constant factor, as when the units differ.
@@ -27,43 +30,110 @@ PRODUCTS: list[Formula] = [
 ]
 RATIO_WORDS = {"per", "ratio", "rate", "unit", "pct", "percent", "discount", "average", "avg", "단가", "평당", "비율"}
 PAIRS_TRIED = 12
+TERMS_FOR_TRIPLES = 10
+ROWS_SCREENED, ROWS_CHECKED = 15, 500
+
+
+class Term(NamedTuple):
+    column: str
+    values: Array
+    unit: str = ""
+    """Of a figure that stands in a text."""
 
 
 @dataclass(frozen=True)
-class PairLeak:
+class FormulaLeak:
     culprits: tuple[str, ...]
     """The columns to leave out."""
-    pair: tuple[str, str]
+    columns: tuple[str, ...]
 
 
-def find_pair_leak(features: pd.DataFrame, y: Array, target: Target) -> PairLeak | None:
-    numbers = {name: as_floats(column) for name, column in features.items() if kind_of(column) in ("number", "date")}
-    if len(numbers) < 2 or len(y) < FEWEST_ROWS or np.ptp(y) == 0:
+def find_formula(terms: list[Term], y: Array, target: Target) -> FormulaLeak | None:
+    if len(terms) < 2 or len(y) < FEWEST_ROWS or np.ptp(y) == 0:
         return None
     with np.errstate(all="ignore"):
-        for a, b in _likely_pairs(numbers, y if target.task == "regression" else y == np.bincount(y).argmax()):
-            if target.task == "classification":
-                if _is_contest(numbers[a] - numbers[b], y):
-                    return PairLeak((a, b), (a, b))
-            elif _has_formula(numbers[a], numbers[b], y) or _has_formula(numbers[b], numbers[a], y):
-                culprit = max(b, a, key=lambda name: _looks_computed(name, numbers[name], target.name))
-                return PairLeak((culprit,), (a, b))
+        if target.labels:
+            for a, b in _likely_pairs(terms, y == np.bincount(y).argmax()):
+                if _is_contest(a.values - b.values, y):
+                    return FormulaLeak(culprits=(a.column, b.column), columns=(a.column, b.column))
+            return None
+        for used, formula, scaled in chain(_pair_formulas(terms, y), _triple_formulas(terms, y)):
+            if _gives(formula, [term.values for term in used], y, scaled=scaled):
+                in_order = [term for term in terms if any(term is other for other in used)]
+                culprit = max(reversed(in_order), key=lambda term: _looks_computed(term, target.name))
+                columns = tuple(dict.fromkeys(term.column for term in in_order))
+                return FormulaLeak(culprits=(culprit.column,), columns=columns)
     return None
 
 
-def _likely_pairs(numbers: dict[str, Array], y: Array) -> Iterator[tuple[str, str]]:
-    """The pairs that best explain the target in a linear fit, of the values or of their logarithms."""
-    table = pd.DataFrame(np.column_stack([*numbers.values(), y])[:1000])
-    names, seen = list(numbers), set()
-    for scale in (table, np.log(table.abs().where(table != 0)), table.rank()):
-        r = np.corrcoef(scale.fillna(scale.median()), rowvar=False)
+class Candidate(NamedTuple):
+    terms: tuple[Term, ...]
+    formula: Formula
+    scaled: bool
+    """Whether it may be out by a constant factor."""
+
+
+def _pair_formulas(terms: list[Term], y: Array) -> Iterator[Candidate]:
+    for a, b in _likely_pairs(terms, y):
+        for pair, formula in product([(a, b), (b, a)], [*SUMS, *PRODUCTS]):
+            yield Candidate(pair, formula, scaled=formula in PRODUCTS)
+
+
+def _likely_pairs(terms: list[Term], y: Array) -> Iterator[tuple[Term, Term]]:
+    """The pairs that best explain the target in a linear fit, on any of the scales."""
+    seen = set()
+    for r in _correlations(terms, y):
         between, with_y = r[:-1, :-1], r[:-1, -1:]
         explained = (with_y**2 + with_y.T**2 - 2 * with_y * with_y.T * between) / (1 - between**2 + 1e-12)
         best = np.argsort(-np.triu(np.nan_to_num(explained), 1), axis=None)[:PAIRS_TRIED]
         for a, b in zip(*np.unravel_index(best, explained.shape), strict=True):
             if a < b and (a, b) not in seen:
                 seen.add((a, b))
-                yield names[a], names[b]
+                yield terms[a], terms[b]
+
+
+def _correlations(terms: list[Term], y: Array) -> Iterator[Array]:
+    """Of the terms and, last, the target: as they are, as logarithms, and as ranks."""
+    table = pd.DataFrame(np.column_stack([*(term.values[:ROWS_READ] for term in terms), y[:ROWS_READ]]))
+    for scale in (table, np.log(table.abs().where(table != 0)), table.rank()):
+        yield np.nan_to_num(np.corrcoef(scale.fillna(scale.median()), rowvar=False))
+
+
+def _triple_formulas(terms: list[Term], y: Array) -> Iterator[Candidate]:
+    """Those of the form `outer(inner(a, b), c)`, or `outer(c, inner(a, b))`, that come near on a few rows."""
+    terms = _likely_terms(terms, y)
+    values = np.array([term.values for term in terms])
+    rows = np.argsort(np.isnan(values).sum(axis=0) + (y == 0) * len(terms), kind="stable")[:ROWS_SCREENED]
+    values, y = values[:, rows], y[rows]
+    a, b, c = values[:, None, None], values[None, :, None], values[None, None, :]
+    for inner, outer, inner_first in product([*SUMS, *PRODUCTS], [*SUMS, np.multiply, np.divide], [True, False]):
+        formula = partial(_nested, inner, outer, inner_first)
+        ratios = formula(a, b, c) / y
+        if outer in PRODUCTS:
+            ratios /= np.median(ratios, axis=-1, keepdims=True)
+        for positions in np.argwhere((np.abs(ratios - 1) < 0.03).mean(axis=-1) >= 0.8):
+            if len(set(positions)) == 3:
+                yield Candidate(tuple(terms[position] for position in positions), formula, scaled=outer in PRODUCTS)
+
+
+def _nested(inner: Formula, outer: Formula, inner_first: bool, a: Array, b: Array, c: Array) -> Array:
+    return outer(inner(a, b), c) if inner_first else outer(c, inner(a, b))
+
+
+def _likely_terms(terms: list[Term], y: Array) -> list[Term]:
+    """Those that say most about the target, given the ones chosen before, on each scale in turn."""
+    if len(terms) <= TERMS_FOR_TRIPLES:
+        return terms
+    orders = [list(_forward_selection(r)) for r in _correlations(terms, y)]
+    chosen = dict.fromkeys(position for turn in zip(*orders, strict=True) for position in turn)
+    return [terms[position] for position in list(chosen)[:TERMS_FOR_TRIPLES]]
+
+
+def _forward_selection(r: Array) -> Iterator[int]:
+    for _ in range(TERMS_FOR_TRIPLES):
+        best = int(np.argmax(r[:-1, -1] ** 2 / (np.diag(r)[:-1] + 1e-9)))
+        yield best
+        r = r - np.outer(r[best], r[best]) / (r[best, best] + 1e-12)
 
 
 def _is_contest(lead: Array, y: Array) -> bool:
@@ -72,26 +142,24 @@ def _is_contest(lead: Array, y: Array) -> bool:
     return len(y) >= FEWEST_ROWS and tells_class(np.sign(lead), y) and ranges_touch(np.sign(lead), lead)
 
 
-def _has_formula(a: Array, b: Array, y: Array) -> bool:
-    """Whether some formula gives nearly every target to within the rounding of the three columns."""
-    known = ~np.isnan(a) & ~np.isnan(b)
-    a, b, y = a[known][:500], b[known][:500], y[known][:500]
-    if len(y) < FEWEST_ROWS or len(np.unique(y)) < 5:
+def _gives(formula: Formula, columns: list[Array], y: Array, *, scaled: bool) -> bool:
+    """Whether the formula gives nearly every target, to within the rounding of all the columns."""
+    rows = np.flatnonzero(~np.isnan(columns).any(axis=0))[:ROWS_CHECKED]
+    columns, y = [column[rows] for column in columns], y[rows]
+    raw = formula(*columns)
+    ratios = (y / raw)[np.isfinite(y / raw) & (y != 0)]
+    if len(y) < FEWEST_ROWS or len(np.unique(y)) < 5 or not ratios.size:
         return False
-    spread = np.abs(y - np.median(y)).mean()
-    half_a, half_b, half_y = _step(a) / 2, _step(b) / 2, _step(y) / 2
-    for formula in [*SUMS, *PRODUCTS]:
-        raw = formula(a, b)
-        ratios = (y / raw)[np.isfinite(y / raw) & (y != 0)]
-        if not ratios.size:
-            continue
-        factor = np.median(ratios) if formula in PRODUCTS else 1
-        error = np.abs(raw * factor - y)
-        rounding = (np.abs(formula(a + half_a, b) - raw) + np.abs(formula(a, b + half_b) - raw)) * abs(factor)
-        exact = error <= np.minimum(rounding + half_y + 0.002 * np.abs(y), 0.1 * spread + 0.01 * np.abs(y))
-        if exact.mean() >= 0.93 and np.median(error) < 0.03 * spread:
-            return True
-    return False
+    factor = np.median(ratios) if scaled else 1
+    error, spread = np.abs(raw * factor - y), np.abs(y - np.median(y)).mean()
+    if not np.median(error) < 0.03 * spread:
+        return False
+    rounding = np.full(len(y), _step(y) / 2)
+    for position, column in enumerate(columns):
+        nudged = [*columns[:position], column + _step(column) / 2, *columns[position + 1 :]]
+        rounding += np.abs((formula(*nudged) - raw) * factor)
+    allowed = np.minimum(rounding + 0.002 * np.abs(y), 0.1 * spread + 0.01 * np.abs(y))
+    return bool((error <= allowed).mean() >= 0.93)
 
 
 def _step(values: Array) -> float:
@@ -100,7 +168,8 @@ def _step(values: Array) -> float:
     return next((step for step in steps if np.allclose(np.round(values / step) * step, values, 1e-9, 0)), 0.0)
 
 
-def _looks_computed(name: str, values: Array, target: str) -> tuple[bool, float]:
-    """Of the two, the one made from the target tends to be named as a ratio, or to have more decimals."""
+def _looks_computed(term: Term, target: str) -> tuple[bool, float]:
+    """The one that is made from the target tends to be named as a ratio, or to have more decimals."""
+    name = f"{term.column} {term.unit}"
     named = bool(words_of(name) & (RATIO_WORDS | words_of(target))) or any(mark in name for mark in "/%당")
-    return named, -_step(values[~np.isnan(values)])
+    return named, -_step(term.values[~np.isnan(term.values)])

@@ -10,11 +10,10 @@ from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.model.guards.duplicates import codes_of
 from scrapefit.model.guards.identifiers import RANK_WORDS, words_of
+from scrapefit.model.guards.quotes import ROWS_READ, Quotes
 from scrapefit.model.target import Target
-from scrapefit.values.in_text import find_numbers
 
 FEWEST_ROWS = 12
-ROWS_READ = 300
 TIME_WORDS = {"time", "t", "hour", "day", "week", "month", "quarter", "year", "age", "period", "step"}
 
 
@@ -22,8 +21,17 @@ def how_it_leaks(column: pd.Series, y: Array, target: Target) -> str | None:
     """How the column gives the target away, as the end of a sentence. The rows are in the table's order."""
     if len(y) < FEWEST_ROWS or len(np.unique(y)) < 2:
         return None
-    check = _leaks_number if target.task == "regression" else _leaks_class
-    return check(column, y, target)
+    if target.labels:
+        return _leaks_class(column, y, target)
+    return _leaks_number(column, y, target)
+
+
+def quotes_target(quotes: Quotes, y: Array) -> bool:
+    """Whether a text holds the target's value, or that value in another currency."""
+    if len(y) < FEWEST_ROWS:
+        return False
+    varied = [figures for _, figures in quotes.columns() if len(np.unique(figures)) > FEWEST_ROWS]
+    return quotes.hold(y) or any(abs(correlation(figures, y)) > 0.9999 for figures in varied)
 
 
 def correlation(a: Array, b: Array) -> float:
@@ -56,8 +64,6 @@ def _leaks_number(column: pd.Series, y: Array, target: Target) -> str | None:
             return copy if abs(correlation(x, y)) > 0.99999 else None  # A steady trend is not a leak.
         if _is_copy(x, y, akin=bool(words_of(column.name) >= words_of(target.name))):
             return copy
-    elif kind_of(column) != "date" and _quotes_number(as_text(column), y):
-        return f"quotes the value of '{target.name}'"
     return f"is '{target.name}' cut into bands" if _are_bands(codes_of(column), y) else None
 
 
@@ -140,18 +146,6 @@ def ranges_touch(levels: Array, values: Array) -> bool:
     edges = ranges["size"].cumsum().to_numpy()[:-1] - 1
     nearby = np.array([steps[max(edge - 8, 0) : edge + 9].sum() for edge in edges]) - gaps
     return bool((gaps <= np.maximum(nearby / 2, 1.01 * steps[steps > 1e-9].min(initial=np.inf))).mean() >= 0.5)
-
-
-def _quotes_number(texts: pd.Series, y: Array) -> bool:
-    """Whether most texts hold their own row's target, in any number format, and not just anybody's."""
-    figures = [{round(abs(number.value), 6) for number in find_numbers(text)} for text in texts.head(ROWS_READ)]
-
-    def share_quoted(values: Array) -> float:
-        return float(
-            np.mean([round(value, 6) in found for value, found in zip(values.tolist(), figures, strict=False)])
-        )
-
-    return share_quoted(np.abs(y)) - share_quoted(np.random.default_rng(0).permutation(np.abs(y))) > 0.5
 
 
 def _quotes_label(texts: pd.Series, y: Array, labels: list[str]) -> bool:

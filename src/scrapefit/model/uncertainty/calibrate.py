@@ -33,12 +33,12 @@ def calibrate(model: Model, target: Target, split: Split, validated: Predictions
     y, horizon, by_prediction = target.values(model.frame), None, True
     errors = y[rows] - predicted
     if split.timeline and split.looks_forward:
+        # In a single series, the size of a prediction only says when it was made.
+        by_prediction = not _is_one_series(split.timeline.times[rows], errors)
         rows, predicted, ahead = _forecasts(model, target, split, split.timeline, predicted)
         times = split.timeline.times
         horizon = Horizon.fit(split.timeline.column, float(times[model.train].max()), ahead, y[rows] - predicted)
         errors = (y[rows] - predicted) / horizon.growth(ahead)
-        # In a single series, the size of a prediction only says when it was made.
-        by_prediction = len(model.train) >= 3 * len(np.unique(times[model.train]))
     in_training = np.searchsorted(model.train, rows)
     gaps = {gap: mask[in_training] for gap, mask in model.gap_finder.in_training.items()}
     sample = _sample(len(rows))
@@ -54,6 +54,12 @@ def calibrate(model: Model, target: Target, split: Split, validated: Predictions
 
 def _sample(rows: int) -> Array:
     return np.random.default_rng(0).permutation(rows)[:TRIAL_ROWS]
+
+
+def _is_one_series(times: Array, errors: Array) -> bool:
+    """Whether there is about one row at a time, and each errs as the last did."""
+    ordered = errors[np.argsort(times, kind="stable")]
+    return len(times) < 3 * len(np.unique(times)) and ordered[1:] @ ordered[:-1] > 0.4 * (ordered @ ordered)
 
 
 def _forecasts(model: Model, target: Target, split: Split, timeline: Timeline, latest: Array) -> Forecasts:

@@ -21,6 +21,7 @@ class Horizon:
     near: float
     """Anything sooner counts as this far ahead."""
     usual: float
+    """How far ahead validation mostly looked. It stands in for a time that is unknown, or not ahead at all."""
     power: float
 
     @classmethod
@@ -34,9 +35,11 @@ class Horizon:
         return cls(column, last, near, usual=float(np.median(ahead)), power=power)
 
     def growth(self, ahead: Array) -> Array:
-        """The size of the errors that far ahead, against that of the nearest."""
-        return (np.nan_to_num(ahead, nan=self.usual).clip(self.near) / self.near) ** self.power
+        """The size of the errors that far ahead, against their usual size."""
+        return (ahead.clip(self.near) / self.usual) ** self.power
 
     def growth_for(self, rows: pd.DataFrame) -> Array:
-        has_time = self.column in rows and rows[self.column].dtype.kind in "iufM"
-        return self.growth(as_floats(rows[self.column]) - self.last if has_time else np.full(len(rows), np.nan))
+        if self.column not in rows or rows[self.column].dtype.kind not in "iufM":
+            return np.ones(len(rows))
+        ahead = as_floats(rows[self.column]) - self.last
+        return self.growth(np.where(ahead > 0, ahead, self.usual))

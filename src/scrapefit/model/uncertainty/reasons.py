@@ -20,7 +20,7 @@ def reasons(model: Model, rows: pd.DataFrame, predicted: Predictions, width: Arr
     by_row = gaps_by_row(gaps)
     unseen = {gap.column: as_text(rows[gap.column]).to_numpy() for gap in gaps if gap.kind == "unseen"}
     horizon = model.calibration.horizon
-    distant = horizon.growth_for(rows) > WIDE if horizon and horizon.column in rows else np.zeros(len(rows), bool)
+    distant = horizon.growth_for(rows) > WIDE if horizon else np.zeros(len(rows), bool)
     if width is None:
         verdict, suffers = "less sure", _shares_moved(model, rows, predicted, list(by_row))
     else:
@@ -32,7 +32,7 @@ def reasons(model: Model, rows: pd.DataFrame, predicted: Predictions, width: Arr
         causes = [f"{gap.column} {unseen[gap.column][row]!r} was never seen" for gap in here if gap.kind == "unseen"]
         if suffers[row]:
             causes += _blanks(here)
-            if horizon and distant[row] and Gap(horizon.column, "blank") not in here:
+            if horizon and distant[row]:
                 causes.append(f"{horizon.column} is well past the training rows")
         if causes:
             found[row] = f"{verdict}, because {listed(causes)}" if suffers[row] else listed(causes)
