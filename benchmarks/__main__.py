@@ -8,7 +8,7 @@ SECTIONS = {
         *(reading.tables, reading.records, reading.files, reading.growth),
         *(crawling.listings, crawling.details, crawling.latency, crawling.scale, crawling.cluster),
         *(commands.start_up, commands.authoring, commands.modelling),
-        *(models.million, models.coverage),
+        *(models.million, models.coverage, models.drift),
     )
 }
 

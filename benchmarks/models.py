@@ -41,3 +41,33 @@ def coverage() -> None:
         results = (scrapefit.train(listings(rows, seed), "price", test=0) for seed in range(repeats))
         shares = [new["price"].between(*result.predict_interval(new).T.to_numpy()).mean() for result in results]
         print(f"{rows:>5} rows: mean {np.mean(shares):.1%}, from {min(shares):.1%} to {max(shares):.1%}")
+
+
+def dated_table(seed: int, *, drifts: bool) -> pd.DataFrame:
+    """A daily series, listings or a panel, of 100 to 1,000 rows, with a plain, a skewed or a two-class target.
+
+    A drift is a random walk, a trend or a step, whose spread is one to three times that of the noise.
+    """
+    random = np.random.default_rng([seed, drifts])
+    rows, shape = int(100 * 10 ** random.random()), ("series", "listings", "panel")[seed % 3]
+    shops = 10 if shape == "panel" else 1
+    days = np.sort(random.integers(365, size=rows)) if shape == "listings" else np.arange(rows) // shops
+    shop, x = np.arange(rows) % shops, random.normal(size=(rows, 3))
+    y = x @ random.normal(size=3) + 2 * random.normal(size=shops)[shop] + random.standard_t(5, rows) / 1.3
+    if drifts:
+        span = days.max() + 1
+        paths = [random.normal(size=span).cumsum(), np.arange(span), np.arange(span) > span * random.uniform(0.2, 0.5)]
+        path = paths[seed // 3 % 3]
+        y += random.uniform(1, 3) * (path / path.std())[days]
+    frame = pd.DataFrame(x).add_prefix("x").assign(date=pd.Timestamp(2023, 1, 1) + pd.to_timedelta(days, "D"))
+    if shape == "panel":
+        frame["shop"] = [f"shop {chr(97 + number)}" for number in shop]
+    return frame.assign(y=[y, np.exp(y / 3), y, y > np.median(y)][seed // 9 % 4])
+
+
+def drift() -> None:
+    """How often the default split turns to time."""
+    for drifts in (False, True):
+        results = (scrapefit.train(dated_table(seed, drifts=drifts), "y", algorithm="linear") for seed in range(200))
+        turned = [result.metrics["split"]["time"] is not None for result in results]
+        print(f"{'drifting' if drifts else 'steady'}: {np.mean(turned):.1%} of 200 tables are split by time")

@@ -5,11 +5,14 @@ import pandas as pd
 from sklearn.utils import gen_batches
 
 from scrapefit.model.arrays import Array
+from scrapefit.model.column_kinds import as_floats, kind_of
+from scrapefit.model.guards.leaks import correlation
 from scrapefit.model.model import Model
 from scrapefit.model.predictions import Predictions
 
 PREDICTIONS = 3000
-CELLS_AT_ONCE = 1_000_000
+CELLS_AT_ONCE = 4_000_000
+MOST_FEATURES = 200
 
 
 def permutation_importance(model: Model) -> dict[str, float]:
@@ -17,7 +20,7 @@ def permutation_importance(model: Model) -> dict[str, float]:
 
     scikit-learn's `permutation_importance` calls the model once per feature and repeat. One call is many times faster.
     """
-    random, count = np.random.default_rng(model.settings.seed), len(model.features)
+    random, count = np.random.default_rng(model.settings.seed), min(len(model.features), MOST_FEATURES)
     size = min(max(PREDICTIONS // (count + 1), 20), 2 * len(model.shown))
     rows = model.rows(np.resize(random.permutation(model.shown), size)).reset_index(drop=True)
     features, shuffled = rows[model.features], random.permutation(size)
@@ -31,10 +34,22 @@ def permutation_importance(model: Model) -> dict[str, float]:
         loss = (predicted.values - repeated) ** 2 / variance if model.is_regression else -predicted.share_of(repeated)
         return loss.reshape(-1, size).mean(axis=1)
 
+    names = _likeliest(features, whole.values)
     batches = gen_batches(count, max(1, CELLS_AT_ONCE // features.size))
-    copies = (_shuffled_in_turn(features, model.features[batch], shuffled) for batch in batches)
+    copies = (_shuffled_in_turn(features, names[batch], shuffled) for batch in batches)
     harm = np.concatenate([losses(model.predict_plainly(copy)) for copy in copies]) - losses(whole)
-    return dict(sorted(zip(model.features, harm.clip(0).tolist(), strict=True), key=lambda item: -item[1]))
+    return dict(sorted(zip(names, harm.clip(0).tolist(), strict=True), key=lambda item: -item[1]))
+
+
+def _likeliest(features: pd.DataFrame, predicted: Array) -> list[str]:
+    """Every feature, or if they are very many, all but the numbers that move least with the predictions."""
+    if features.shape[1] <= MOST_FEATURES:
+        return list(features)
+    strength = {
+        name: abs(correlation(as_floats(column), predicted.astype(float))) if kind_of(column) == "number" else 1
+        for name, column in features.items()
+    }
+    return pd.Series(strength).fillna(0).nlargest(MOST_FEATURES).index.tolist()
 
 
 def _shuffled_in_turn(rows: pd.DataFrame, names: list[str], shuffled: Array) -> pd.DataFrame:

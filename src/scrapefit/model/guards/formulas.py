@@ -11,7 +11,7 @@ import pandas as pd
 
 from scrapefit.model.arrays import Array
 from scrapefit.model.guards.identifiers import words_of
-from scrapefit.model.guards.leaks import FEWEST_ROWS, ranges_touch, tells_class
+from scrapefit.model.guards.leaks import FEWEST_ROWS, correlation, ranges_touch, tells_class
 from scrapefit.model.guards.quotes import ROWS_READ
 from scrapefit.model.target import Target
 
@@ -30,7 +30,7 @@ PRODUCTS: list[Formula] = [
 ]
 RATIO_WORDS = {"per", "ratio", "rate", "unit", "pct", "percent", "discount", "average", "avg", "단가", "평당", "비율"}
 PAIRS_TRIED = 12
-TERMS_FOR_TRIPLES = 10
+MOST_TERMS, TERMS_FOR_TRIPLES = 500, 10
 ROWS_SCREENED, ROWS_CHECKED = 15, 500
 
 
@@ -51,6 +51,9 @@ class FormulaLeak:
 def find_formula(terms: list[Term], y: Array, target: Target) -> FormulaLeak | None:
     if len(terms) < 2 or len(y) < FEWEST_ROWS or np.ptp(y) == 0:
         return None
+    if len(terms) > MOST_TERMS:  # The search takes their square.
+        strength = np.nan_to_num([abs(correlation(term.values, y.astype(float))) for term in terms])
+        terms = [terms[position] for position in np.sort(np.argsort(-strength)[:MOST_TERMS])]
     with np.errstate(all="ignore"):
         if target.labels:
             for a, b in _likely_pairs(terms, y == np.bincount(y).argmax()):

@@ -47,7 +47,7 @@ class Quotes:
         )
 
     def columns(self) -> list[tuple[str, Array]]:
-        """For each unit that most texts have, its first figure in each, once for each way to read it. Unread rows are NaN."""
+        """Each unit that most texts have, with its first figure in each text or NaN, in each way to read it."""
         units = Counter(unit for figures in self._figures for unit in dict.fromkeys(map(_unit, figures)))
         columns = []
         for unit, count in units.most_common(MOST_UNITS):
