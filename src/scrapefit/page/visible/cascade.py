@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import turbohtml
 
@@ -21,6 +21,7 @@ _CONVENTIONS = {
     ),
     Effect.STRUCK: re.compile(r"(?:[a-z]+-)*(?:line-through|strike-?through)|a-text-strike"),
     Effect.RAISED: re.compile(r"(?:[\w-]*[-_]|price)?(?:cents?|pence|fraction|decimals?)"),
+    Effect.DRAWN: re.compile(r"material-(?:icons|symbols)(?:-[a-z-]+)?"),
 }
 _HIDDEN_ATTRIBUTE = Declaration("display", Effect.NO_BOX, important=False)
 
@@ -46,8 +47,8 @@ class Styles:
         self._tree, self._shadows = tree, shadows
         self._winners: dict[str, dict[Node, tuple[_Priority, Effect | None]]] = defaultdict(dict)
         self._having: dict[Effect | None, set[Node]] = defaultdict(set)
-        class_lists = set(map(str, tree.xpath_iter("//@class")))
-        self._classes = set(" ".join(class_lists).split())
+        class_lists = cast("list[str]", tree.xpath("//@class"))
+        self._classes = set(" ".join(set(class_lists)).split())
         self._apply_attributes()
         self._apply_sheets()
         for winners in self._winners.values():

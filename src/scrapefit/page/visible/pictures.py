@@ -28,7 +28,6 @@ _DRAWN = re.compile(
     rf"(?:^|[\s/]|(?:{_SHAPES}|ico|icon)[-_]{{0,2}}(?:long-|drop[-_])?)(up|down)(?:ward)?\d*(?![a-z])", re.IGNORECASE
 )
 _CONTROLS = "button, summary, [role=button], [aria-haspopup], [aria-expanded]"
-_LIGATURE_FONTS = ("material-icons", "material-symbols")
 
 
 def control_value(node: Node) -> str | None:
@@ -41,11 +40,6 @@ def control_value(node: Node) -> str | None:
     if node.attr("multiple") is None:
         chosen = chosen[-1:] or node.select("option:not([disabled])")[:1]
     return ", ".join(tidy(option.attr("label") or option.text) for option in chosen)
-
-
-def is_ligature_icon(node: Node) -> bool:
-    """An icon font draws its text, such as `arrow_downward`, as a picture."""
-    return any(font in (node.attr("class") or "") for font in _LIGATURE_FONTS)
 
 
 def picture_name(node: Node) -> str:
@@ -61,7 +55,7 @@ def picture_name(node: Node) -> str:
     if node.tag == "svg":
         title = node.select_one("title")
         return "" if title is None else tidy(title.text)
-    return tidy(node.text) if is_ligature_icon(node) else ""
+    return tidy(node.text)  # the word that an icon font draws
 
 
 def picture_direction(node: Node) -> Direction | None:

@@ -11,7 +11,7 @@ from scrapefit.page.query.engine import Node
 from scrapefit.page.text import restore_hints, tidy, tidy_all
 from scrapefit.page.visible.cascade import Styles
 from scrapefit.page.visible.passage import BLOCK_EDGE, INLINE_EDGE, Passage, Role, Span
-from scrapefit.page.visible.pictures import PICTURE_TAGS, control_value, is_ligature_icon, picture_direction
+from scrapefit.page.visible.pictures import PICTURE_TAGS, control_value
 from scrapefit.page.visible.shadow import ShadowTrees
 from scrapefit.page.visible.stylesheet import Effect
 from scrapefit.values.hinted import Hinted
@@ -27,8 +27,9 @@ _TAG_ROLES = {"sup": Role.RAISED, "del": Role.STRUCK, "s": Role.STRUCK, "strike"
 _EFFECT_ROLES = {Effect.RAISED: Role.RAISED, Effect.STRUCK: Role.STRUCK, Effect.OFF_SCREEN: Role.SPOKEN}
 # A quick first sieve for the elements whose text is not simply that of their text nodes.
 _SUSPECTS = f":not(td, tr, th, a, span):is({', '.join(sorted({*_BLOCKS, *_NEVER_SHOWN, *_CONTROLS, *_TAG_ROLES}))})"
-_MAYBE_PICTURES = ':not(td, tr, th):is(:empty, [aria-label], svg, meter, progress, [class*="material-"])'
+_MAYBE_PICTURES = ":not(td, tr, th, br):is(:empty, [aria-label], svg, meter, progress)"
 
+_BLANK_OR_A_FIGURE = re.compile(r"(?:\D{0,5}\d.{0,30})?")
 _FOOTNOTE = re.compile(r"\s*(\[[^\]]*\][\s,]*)+")
 
 _Pending = list[turbohtml.Node | str | Span]  # the last is next: a node, an element's closing edge, or its span
@@ -57,20 +58,22 @@ class TextReader:
         return raw if isinstance(raw, Hinted) else tidy(raw)
 
     def texts(self, nodes: Sequence[Node]) -> list[str]:
-        # Nearly every field is a leaf with text, which is worth no call.
-        raw = [(node.select_one("*") is None and node.text.strip()) or self._raw_text(node) for node in nodes]
+        raw = [node.text for node in nodes]
+        for at, node in enumerate(nodes):
+            if not raw[at].strip() or node.select_one("*") is not None:  # nearly every field is a leaf with text
+                raw[at] = self._raw_text(node)
         texts = tidy_all(raw) if raw else []
         restore_hints(texts, raw)
         return texts
 
     def cell_texts(self, nodes: Iterable[Node]) -> list[str]:
         """The visible text of table cells, yet to be tidied."""
-        intricate = self._intricate
+        intricate = self._intricate_in_tables
         return [self._walk(node) if node in intricate else node.text for node in nodes]
 
     def needing_a_walk(self, rows: Sequence[Node]) -> Iterable[int]:
         """The positions of the table rows whose cells say more than their text nodes do."""
-        return compress(range(len(rows)), map(self._intricate.__contains__, rows))
+        return compress(range(len(rows)), map(self._intricate_in_tables.__contains__, rows))
 
     @cached_property
     def _styles(self) -> Styles:
@@ -82,34 +85,21 @@ class TextReader:
         return {node: role for effect, role in _EFFECT_ROLES.items() for node in self._styles.having(effect)}
 
     @cached_property
-    def _icons(self) -> set[Node]:
-        """The pictures that are worth a walk: an icon font's words, an arrow, or all that a table's cell holds."""
-        found = set()
-        is_blank: dict[Node | None, bool] = {None: False}
-        for node in self._tree.select(_MAYBE_PICTURES):
-            if node.tag in PICTURE_TAGS or (node.attrs and not node.text.strip()):
-                cell = node.closest("td, th")
-                if cell is not None and cell not in is_blank:
-                    is_blank[cell] = not cell.text.strip()
-                if is_blank[cell] or picture_direction(node):
-                    found.add(node)
-            elif is_ligature_icon(node):
-                found.add(node)
-        return found
+    def _intricate(self) -> set[turbohtml.Node]:
+        """The elements that hold a block, or anything else but a picture that is not read as it is written."""
+        composed = self._shadows.shown_in
+        drawn = self._styles.having(Effect.DRAWN)
+        return _holders([*self._tree.select(_SUSPECTS), *self.hidden, *self._roles, *drawn, *composed]).union(composed)
 
     @cached_property
-    def _intricate(self) -> set[turbohtml.Node]:
-        """The elements that hold a block, or anything else that is not read as it is written."""
+    def _intricate_in_tables(self) -> set[turbohtml.Node]:
+        """Also those that hold a picture which may be all that its cell says, or a figure's sign."""
         if not self._styled:
             return set()
-        holders: set[turbohtml.Node] = set()
-        composed = [*self._shadows.shown_in]
-        for node in [*self._tree.select(_SUSPECTS), *self.hidden, *self._roles, *self._icons, *composed]:
-            parent = node.parent
-            while parent is not None and parent not in holders:
-                holders.add(parent)
-                parent = parent.parent
-        return holders.union(composed)
+        pictures = self._tree.select(_MAYBE_PICTURES)
+        cells = {picture.closest("td, th, [role$=cell], [role$=header]") for picture in pictures}
+        telling = [cell for cell in cells if cell is not None and _may_rest_on_a_picture(cell.text)]
+        return self._intricate.union(telling, _holders(telling))
 
     @cached_property
     def _showing_through(self) -> dict[Node, list[Node]]:
@@ -128,8 +118,11 @@ class TextReader:
         text = node.text
         if not self._styled:
             return text
-        is_leaf = node.select_one("*") is None and node not in self._shadows.shown_in
-        if text.strip() and (is_leaf or not (node.tag in _TABLE_PARTS or node in self._intricate)):
+        has_markup = node.select_one("*") is not None or node in self._shadows.shown_in
+        if has_markup and (node in self._intricate or node.tag in _TABLE_PARTS):
+            return self._walk(node)
+        has_pictures = has_markup and node.select_one(_MAYBE_PICTURES) is not None
+        if text.strip() and not (has_pictures and _may_rest_on_a_picture(text)):
             return text
         if node.tag == "input" and (node.attr("type") or "").lower() == "hidden":
             return node.attr("value") or ""
@@ -171,10 +164,10 @@ class TextReader:
             passage.parts += (BLOCK_EDGE, value, BLOCK_EDGE)
             return
         children = self._children(node)
-        is_icon = node in self._icons
+        is_icon = node in self._styles.having(Effect.DRAWN)
         if is_icon or tag in PICTURE_TAGS or not (children or tag == "br") or _is_named_drawing(node):
             passage.pictures.append(node)
-            if is_icon and tag != "svg":
+            if is_icon:
                 return
         role = self._roles.get(node) or _TAG_ROLES.get(tag)
         if role:
@@ -184,6 +177,20 @@ class TextReader:
             passage.parts.append(edge)
             pending.append(edge)
         pending += children[::-1]
+
+
+def _holders(nodes: Iterable[Node]) -> set[turbohtml.Node]:
+    holders: set[turbohtml.Node] = set()
+    for node in nodes:
+        parent = node.parent
+        while parent is not None and parent not in holders:
+            holders.add(parent)
+            parent = parent.parent
+    return holders
+
+
+def _may_rest_on_a_picture(text: str) -> bool:
+    return bool(_BLANK_OR_A_FIGURE.fullmatch(tidy(text)))
 
 
 def _is_named_drawing(node: Node) -> bool:

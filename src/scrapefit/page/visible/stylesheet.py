@@ -19,6 +19,7 @@ class Effect(Enum):
     OFF_SCREEN = auto()  # left for screen readers
     STRUCK = auto()
     RAISED = auto()
+    DRAWN = auto()  # an icon font draws its text, such as `arrow_downward`, as a picture
 
 
 _FAR_LEFT = r"-(?:\d{4,}|999)|-\d{3}r?em"
