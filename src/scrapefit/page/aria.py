@@ -4,7 +4,7 @@ from scrapefit.page.query.engine import Node
 
 _GRID_ROLES = ("table", "grid", "treegrid")
 _HEADING_ROLES = ("columnheader", "rowheader")
-_GRIDS = ", ".join(f"[role={role}]" for role in _GRID_ROLES)
+_GRIDS = f"[role]:is({', '.join(f'[role={role}]' for role in _GRID_ROLES)})"
 _CELLS = ", ".join(f"[role={role}]" for role in ("cell", "gridcell", *_HEADING_ROLES))
 
 

@@ -14,6 +14,7 @@ from scrapefit.page.visible.cascade import hides_itself
 
 _GROUPS = ("thead", "tbody", "tfoot")
 _PARTS = "thead, tbody, tfoot, tr, td, th, col"
+_MARKUP_IN_CELLS = ":not(td, tr, th, tbody, thead, tfoot)"
 _MAX_COLSPAN = 1000
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(bold|[6-9]00)", re.IGNORECASE)
@@ -131,7 +132,8 @@ class Grid:
         except ValueError:
             raise too_large() from None
         self.width = len(lines[0]) if lines else 0
-        walked = {at: reader.cell_texts(_cells(self.rows[at], set())) for at in reader.needing_a_walk(self.rows)}
+        unsure = reader.needing_a_walk(self.rows) if table.select_one(_MARKUP_IN_CELLS) is not None else ()
+        walked = {at: reader.cell_texts(_cells(self.rows[at], set())) for at in unsure}
         for at, texts in walked.items():
             lines[at][: len(texts)] = texts
         self.texts = tidy_all(chain.from_iterable(lines)) if self.width else []
@@ -187,7 +189,8 @@ def _spans(table: Node, prefix: str = "") -> dict[Node, tuple[int, int]]:
     """The columns and rows of each cell that covers more than one slot. 0 rows means the rest of its group."""
     spans = {
         cell: (min(_span(cell, f"{prefix}colspan"), _MAX_COLSPAN) or 1, _span(cell, f"{prefix}rowspan"))
-        for cell in table.select(f"[{prefix}colspan], [{prefix}rowspan]")
+        for name in ("colspan", "rowspan")
+        for cell in table.select(f"[{prefix}{name}]")
     }
     return {cell: span for cell, span in spans.items() if span != (1, 1)}
 

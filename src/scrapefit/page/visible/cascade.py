@@ -67,9 +67,9 @@ class Styles:
             winners[node] = priority, declaration.effect
 
     def _apply_attributes(self) -> None:
-        for node in self._tree.select("[hidden], [style]"):
-            if node.attr("hidden") is not None:
-                self._offer(node, _HIDDEN_ATTRIBUTE, _Priority())
+        for node in self._tree.select("[hidden]"):
+            self._offer(node, _HIDDEN_ATTRIBUTE, _Priority())
+        for node in self._tree.select("[style]"):
             for declaration in declarations(node.attr("style") or ""):
                 self._offer(node, declaration, _Priority(declaration.important, inline=True))
 

@@ -122,7 +122,10 @@ class Passage:
 
 def _runs(parts: list[str]) -> list[str]:
     """Figures that a reader sees as two, such as those on two lines, must not run into one."""
-    return [run.replace(INLINE_EDGE, "") for run in _BETWEEN_DIGITS.split("".join(parts))]
+    marked = "".join(parts)
+    if INLINE_EDGE not in marked:
+        return [marked]
+    return [run.replace(INLINE_EDGE, "") for run in _BETWEEN_DIGITS.split(marked)]
 
 
 def _hinted(shown: list[str], meant: list[str]) -> str:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 
 import turbohtml
 
 from scrapefit.page.query.engine import Node
-from scrapefit.page.text import restore_hints, tidy, tidy_all
+from scrapefit.page.text import tidy, tidy_all
 from scrapefit.page.visible.cascade import Styles
 from scrapefit.page.visible.passage import BLOCK_EDGE, INLINE_EDGE, Passage, Role, Span
 from scrapefit.page.visible.pictures import PICTURE_TAGS, control_value
@@ -21,12 +21,13 @@ figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pr
 textarea"""
 _BLOCKS = frozenset(_BLOCK_NAMES.split())
 _CONTROLS = frozenset({"input", "select"})
+_PLAIN_TAGS = frozenset({"a", "span", "b", "i", "strong", "em", "small"})
 _TABLE_PARTS = frozenset({"tr", "tbody", "thead", "tfoot", "table"})
 _NEVER_SHOWN = frozenset({"script", "style", "template", "head", "title", "desc", "datalist", "rp", "rt", "iframe"})
 _TAG_ROLES = {"sup": Role.RAISED, "del": Role.STRUCK, "s": Role.STRUCK, "strike": Role.STRUCK}
 _EFFECT_ROLES = {Effect.RAISED: Role.RAISED, Effect.STRUCK: Role.STRUCK, Effect.OFF_SCREEN: Role.SPOKEN}
-# A quick first sieve for the elements whose text is not simply that of their text nodes.
-_SUSPECTS = f":not(td, tr, th, a, span):is({', '.join(sorted({*_BLOCKS, *_NEVER_SHOWN, *_CONTROLS, *_TAG_ROLES}))})"
+# Their text is not simply that of their text nodes. The engine has an index of tags, so one query each is quickest.
+_SUSPECT_TAGS = sorted({*_BLOCKS, *_NEVER_SHOWN, *_CONTROLS, *_TAG_ROLES} - {"td", "th", "tr"})
 _MAYBE_PICTURES = ":not(td, tr, th, br):is(:empty, [aria-label], svg, meter, progress)"
 
 _BLANK_OR_A_FIGURE = re.compile(r"(?:\D{0,5}\d.{0,30})?")
@@ -54,16 +55,19 @@ class TextReader:
         return self.boxless | self._styles.having(Effect.INVISIBLE)
 
     def text(self, node: Node) -> str:
-        raw = self._raw_text(node)
-        return raw if isinstance(raw, Hinted) else tidy(raw)
+        text = node.text
+        is_plain = text.strip() and node.select_one("*") is None and not self._shadows.shown_in
+        return self._read(node) if not is_plain and self._needs_a_walk(node, text) else tidy(text)
 
     def texts(self, nodes: Sequence[Node]) -> list[str]:
         raw = [node.text for node in nodes]
-        for at, node in enumerate(nodes):
-            if not raw[at].strip() or node.select_one("*") is not None:  # nearly every field is a leaf with text
-                raw[at] = self._raw_text(node)
         texts = tidy_all(raw) if raw else []
-        restore_hints(texts, raw)
+        unsure: Iterable[int] = range(len(nodes))
+        if not self._shadows.shown_in:  # nearly every field is a leaf with text, and is done
+            unsure = [at for at, node in enumerate(nodes) if node.select_one("*") is not None or not texts[at]]
+        for at in unsure:
+            if self._needs_a_walk(nodes[at], texts[at]):
+                texts[at] = self._read(nodes[at])
         return texts
 
     def cell_texts(self, nodes: Iterable[Node]) -> list[str]:
@@ -85,11 +89,15 @@ class TextReader:
         return {node: role for effect, role in _EFFECT_ROLES.items() for node in self._styles.having(effect)}
 
     @cached_property
+    def _special(self) -> set[Node]:
+        """The elements that are not read as they are written, whatever their tag."""
+        return self.hidden.union(self._roles, self._styles.having(Effect.DRAWN), self._shadows.shown_in)
+
+    @cached_property
     def _intricate(self) -> set[turbohtml.Node]:
         """The elements that hold a block, or anything else but a picture that is not read as it is written."""
-        composed = self._shadows.shown_in
-        drawn = self._styles.having(Effect.DRAWN)
-        return _holders([*self._tree.select(_SUSPECTS), *self.hidden, *self._roles, *drawn, *composed]).union(composed)
+        suspects = chain.from_iterable(map(self._tree.select, _SUSPECT_TAGS))
+        return _holders(chain(suspects, self._special)).union(self._shadows.shown_in)
 
     @cached_property
     def _intricate_in_tables(self) -> set[turbohtml.Node]:
@@ -114,19 +122,18 @@ class TextReader:
                     found.setdefault(outer, []).append(node)
         return found
 
-    def _raw_text(self, node: Node) -> str:
-        text = node.text
+    def _needs_a_walk(self, node: Node, text: str) -> bool:
         if not self._styled:
-            return text
-        has_markup = node.select_one("*") is not None or node in self._shadows.shown_in
-        if has_markup and (node in self._intricate or node.tag in _TABLE_PARTS):
-            return self._walk(node)
-        has_pictures = has_markup and node.select_one(_MAYBE_PICTURES) is not None
-        if text.strip() and not (has_pictures and _may_rest_on_a_picture(text)):
-            return text
-        if node.tag == "input" and (node.attr("type") or "").lower() == "hidden":
-            return node.attr("value") or ""
-        return self._walk(node)
+            return False
+        if not text or text.isspace():
+            return True
+        if node in self._intricate or node.tag in _TABLE_PARTS:
+            return True
+        return node.select_one(_MAYBE_PICTURES) is not None and _may_rest_on_a_picture(text)
+
+    def _read(self, node: Node) -> str:
+        text = self._walk(node)
+        return text if isinstance(text, Hinted) else tidy(text)
 
     def _children(self, node: Node) -> Sequence[turbohtml.Node]:
         return self._shadows.shown_in.get(node, node.children)
@@ -134,6 +141,8 @@ class TextReader:
     def _walk(self, top: Node) -> str:
         if (value := control_value(top)) is not None:
             return value
+        if top.tag == "input" and (top.attr("type") or "").lower() == "hidden":
+            return top.attr("value") or ""
         passage = Passage()
         if top.tag in PICTURE_TAGS or (
             top.tag not in ("td", "th", "tr") and (not top.children or _is_named_drawing(top))
@@ -155,6 +164,9 @@ class TextReader:
     def _enter(self, node: Node, passage: Passage, pending: _Pending) -> None:
         """Put down what an element begins with, and leave its content and its end pending."""
         tag = node.tag
+        if tag in _PLAIN_TAGS and node not in self._special and node.select_one("*") is None and (text := node.text):
+            passage.parts.append(text)
+            return
         if tag in _NEVER_SHOWN or (tag == "sup" and _is_footnote(node)):
             return
         if node in self.hidden:

@@ -6,6 +6,8 @@ import turbohtml
 
 from scrapefit.page.query.engine import Node
 
+_HOST_TAGS = "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span"
+
 
 class ShadowTrees:
     """A shadow root's content joins its host's children, so that selectors reach both. Other templates are emptied."""
@@ -18,7 +20,7 @@ class ShadowTrees:
         for template in tree.select("template"):
             host = template.parent
             is_a_root = (template.attr("shadowrootmode") or "").lower() in ("open", "closed")
-            if is_a_root and isinstance(host, Node) and host not in self.shown_in:
+            if is_a_root and isinstance(host, Node) and _can_host(host) and host not in self.shown_in:
                 self._open(template, host)
             else:
                 template.clear()  # browsers keep a template's content out of the tree
@@ -37,3 +39,7 @@ class ShadowTrees:
                 self.shown_in[slot] = filling
         self.shown_in[host] = [node for fragment in template.children for node in fragment.children]
         template.replace_with(*self.shown_in[host])
+
+
+def _can_host(node: Node) -> bool:
+    return "-" in node.tag or node.tag in _HOST_TAGS.split()
