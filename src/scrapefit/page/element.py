@@ -89,7 +89,12 @@ class Element:
 
 
 def selected(page: Page, selector: Selector, rows: RowNodes = None) -> list[Element]:
-    """The selector's matches in the first row. An element's text is worked out only if somebody asks for it."""
+    """The selector's matches in the first row."""
+    return selected_in_each(page, selector, rows)[0]
+
+
+def selected_in_each(page: Page, selector: Selector, rows: RowNodes) -> list[list[Element]]:
+    """An element's text is worked out only if somebody asks for it."""
     if selector.takes_text:
-        return [Element(page, node) for node in selector.elements(page, rows)[0]]
-    return [Element(page, node, value or "") for node, value in selector.matches(page, rows)[0]]
+        return [[Element(page, node) for node in nodes] for nodes in selector.elements(page, rows)]
+    return [[Element(page, node, value or "") for node, value in found] for found in selector.matches(page, rows)]

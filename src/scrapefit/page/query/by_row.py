@@ -25,7 +25,8 @@ def matches_by_row(engine: Engine, rows: Sequence[Node], selector: "CssSelector"
         return _shared_out(engine.select(selector.css), rows)
     limit = None if every else 1
     by_arm = [_arm_matches(engine, rows, steps, limit) for steps in selector.arms]
-    if len(by_arm) == 1 and not every:
+    is_in_order = not every or not any(step.combinator in ("+", "~") for step in selector.arms[0])
+    if len(by_arm) == 1 and is_in_order:
         return by_arm[0]
     position = {node: at for at, node in enumerate(engine.select("*"))}
     return [sorted(set().union(*found), key=position.__getitem__) for found in zip(*by_arm, strict=True)]

@@ -3,28 +3,31 @@
 import hashlib
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from numbers import Number
 from typing import Any, Self
 
 from scrapefit.errors import JobError
-from scrapefit.page.element import Element
-from scrapefit.page.query.interface import Query, Scope
+from scrapefit.page.element import Element, selected_in_each
+from scrapefit.page.page import Page
+from scrapefit.page.query.interface import Query, RowNodes, Scope
+from scrapefit.page.query.languages import parse_selector
 
 
 class RowFunction(Query):
     """It is called with each row's element, or with its value where the rows are JSON."""
 
-    def __init__(self, field: str, function: Callable[[Any], Any], *, takes_json: bool, source: str = "") -> None:
-        self._field, self._function, self._takes_json = field, function, takes_json
+    def __init__(self, name: str, function: Callable[[Any], Any], *, takes_json: bool, source: str = "") -> None:
+        self._name, self._function, self._takes_json = name, function, takes_json
         self.source = source or _source_of(function)
 
     def values(self, scope: Scope) -> list[list[Any]]:
         if self._takes_json:
             rows = [items[0] for items in scope.row_json]
         else:
-            page, nodes = scope.row_page, scope.row_nodes
-            rows = [Element(page, node) for node in ([page.root] if nodes is None else nodes)]
+            rows = _row_elements(scope.row_page, scope.row_nodes)
         return [[self._value(row, number)] for number, row in enumerate(rows, 1)]
 
     def _value(self, row: Any, number: int) -> Any:
@@ -33,7 +36,7 @@ class RowFunction(Query):
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise JobError(
-                f"fields.{self._field}: its function failed on row {number}, {row!r:.80}: {cause}"
+                f"fields.{self._name}: its function failed on row {number}, {row!r:.80}: {cause}"
             ) from error
 
     def __repr__(self) -> str:
@@ -47,16 +50,36 @@ class RowFunction(Query):
             pickled = cloudpickle.dumps(self._function)
         except Exception as error:
             raise JobError(
-                f"fields.{self._field}: its function cannot be sent to a worker ({error}). "
+                f"fields.{self._name}: its function cannot be sent to a worker ({error}). "
                 "Let it use only plain data, or crawl with one worker."
             ) from error
-        return self._unpickled, (self._field, pickled, self._takes_json, self.source)
+        return self._unpickled, (self._name, pickled, self._takes_json, self.source)
 
     @classmethod
-    def _unpickled(cls, field: str, pickled: bytes, takes_json: bool, source: str) -> Self:
+    def _unpickled(cls, name: str, pickled: bytes, takes_json: bool, source: str) -> Self:
         import cloudpickle
 
-        return cls(field, cloudpickle.loads(pickled), takes_json=takes_json, source=source)
+        return cls(name, cloudpickle.loads(pickled), takes_json=takes_json, source=source)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class _Row(Element):
+    """Each row is asked for the same selectors, and some of them search the whole page, so all rows share a search."""
+
+    position: int
+    matches_by_row: Callable[[str], list[list[Element]]] = field(compare=False)
+
+    def select(self, selector: str) -> list[Element]:
+        return self.matches_by_row(selector)[self.position].copy()
+
+
+def _row_elements(page: Page, nodes: RowNodes) -> list[Element]:
+    @lru_cache(maxsize=32)
+    def matches_by_row(selector: str) -> list[list[Element]]:
+        return selected_in_each(page, parse_selector(selector), nodes)
+
+    rows = enumerate([page.root] if nodes is None else nodes)
+    return [_Row(page, node, position=at, matches_by_row=matches_by_row) for at, node in rows]
 
 
 def _source_of(function: Callable[[Any], Any]) -> str:
