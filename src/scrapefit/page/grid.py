@@ -31,8 +31,10 @@ class Look(NamedTuple):
 class Grid:
     """`texts` runs row by row. A spanning cell stands in every slot that it covers."""
 
-    def __init__(self, page: Page, table: Node) -> None:
+    def __init__(self, page: Page, table: Node, *, every_column: bool = False) -> None:
+        """`every_column` keeps the columns in which no cell starts, as a header without its body has."""
         self._page = page
+        self._every_column = every_column
         self._slots: Slots | None = None
         self.rows: list[Node] = []
         self.texts: list[str] = []
@@ -141,7 +143,7 @@ class Grid:
             restore_hints(self.texts, texts, at * self.width)
 
     def _lay_out(self, groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> None:
-        self.width, self._slots = laid_out(groups, spans)
+        self.width, self._slots = laid_out(groups, spans, every_column=self._every_column)
         cells = [cell for group in groups for line in group for cell in line]
         raw = ["", *self._page.reader.cell_texts(cells)]
         texts = tidy_all(raw)

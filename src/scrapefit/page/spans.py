@@ -10,7 +10,9 @@ MAX_MADE_CELLS = 1_000_000  # that spans and padding may add, beyond four for ea
 Slots = list[Node | None]
 
 
-def laid_out(groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> tuple[int, Slots]:
+def laid_out(
+    groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]], *, every_column: bool
+) -> tuple[int, Slots]:
     sizes = dict(_clipped(groups, spans))
     written = sum(len(cells) for group in groups for cells in group)
     allowed = MAX_MADE_CELLS + 4 * written
@@ -40,7 +42,7 @@ def laid_out(groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]])
                     covered[column : column + columns] = [cell] * columns
                 column += columns
     # A column in which no cell starts has no width on the screen.
-    shown = sorted(starts)
+    shown = list(range(max(map(len, lines), default=0))) if every_column else sorted(starts)
     if len(shown) * len(lines) - written > allowed:
         raise too_large()
     return len(shown), [line[at] if at < len(line) else None for line in lines for at in shown]

@@ -114,3 +114,13 @@ def test_a_first_row_that_starts_with_its_columns_name_is_data():
 def test_a_body_in_several_pieces_keeps_one_set_of_names():
     page = "<table><tr><th>City<th>People</table>" + 2 * f"<table class=lot>{BODY}</table>"
     assert [list(frame) for frame in scrapefit.read_tables(page, ".lot")] == 2 * [["column_1", "column_2"]]
+
+
+def test_a_header_in_a_table_of_its_own_may_span_the_bodys_columns():
+    page = "<table><tr><th>a<th colspan=2>b</table><table><tr><td>x<td>$<td>5<tr><td>y<td>$<td>6</table>"
+    assert columns(page) == {"a": ["x", "y"], "b": [5, 6]}
+
+
+def test_a_dash_in_a_line_of_units_is_no_unit():
+    page = "<table><tr><th>n<th>price<th>rooms<tr><td><td>$<td>-<tr><td>a<td>5<td>2<tr><td>b<td>6<td>3</table>"
+    assert columns(page) == {"n": ["a", "b"], "price $": [5, 6], "rooms": [2, 3]}

@@ -39,7 +39,7 @@ def header_votes(line: Texts, body: Sequence[Texts], *, periods_needed: int = 2)
 
 def gives_units(line: Texts, body: Sequence[Texts]) -> bool:
     """A line such as `, kg, (%)` under the header: short words, and only over columns of figures."""
-    units = list(filter(None, line))
-    if len(body) < 2 or line[0] or not all(map(_UNIT.fullmatch, units)):
+    units = [text for text in line if text.lower() not in MISSING_WORDS]
+    if len(body) < 2 or not units or line[0] or not all(map(_UNIT.fullmatch, units)):
         return False
     return header_votes(line, body) == Votes(names=len(units), figures=0)

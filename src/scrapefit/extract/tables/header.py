@@ -73,7 +73,9 @@ def header_height(lines: Sequence[Line], *, expected: bool = False) -> int:
 
 
 def header_names(header: Sequence[Sequence[str]]) -> list[str]:
-    """Each column's levels, joined."""
+    """Each column's levels, joined. In a line of units a dash says that there is none, but beside `+` it is a name."""
+    if len(header) > 1 and not any(header[-1][:1]) and "+" not in header[-1]:
+        header = [*header[:-1], ["" if text in ("-", "–", "—") else text for text in header[-1]]]
     return [" ".join(dict.fromkeys(filter(None, levels))) for levels in zip_longest(*header, fillvalue="")]
 
 

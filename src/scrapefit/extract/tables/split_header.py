@@ -15,23 +15,25 @@ def with_split_headers(page: Page, tables: list[Node]) -> Iterator[tuple[Node, G
     """Each table's grid. Such a header comes on top of its body, and not by itself."""
     wanted = set(tables)
     for table in tables:
-        grid = Grid(page, table)
-        below = page.table_after(table) if len(grid.rows) <= _MOST_LEVELS else None
-        if below is not None and below in wanted and _is_its_header(grid, page, below):
+        below = page.table_after(table)
+        if below is not None and below in wanted and _header_of(page, below):
             continue
-        above = page.table_before(table)
-        is_short = above is not None and len(above.select("tr")) <= _MOST_LEVELS
-        if above is not None and is_short and _is_its_header(header := Grid(page, above), page, table):
+        grid = Grid(page, table)
+        if header := _header_of(page, table):
             grid.put_under(header)
         yield table, grid
 
 
-def _is_its_header(header: Grid, page: Page, body: Node) -> bool:
-    """A body that is written in several pieces stays unnamed, so that its pieces stack."""
+def _header_of(page: Page, body: Node) -> Grid | None:
+    above = page.table_before(body)
+    if above is None or len(above.select("tr")) > _MOST_LEVELS:
+        return None
+    header = Grid(page, above, every_column=True)
     if not _heads(header, Grid(page, body)):
-        return False
+        return None
+    # A body that is written in several pieces stays unnamed, so that its pieces stack.
     following = page.table_after(body)
-    return following is None or not _heads(header, Grid(page, following))
+    return header if following is None or not _heads(header, Grid(page, following)) else None
 
 
 def _heads(header: Grid, body: Grid) -> bool:

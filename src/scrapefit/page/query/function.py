@@ -35,9 +35,7 @@ class RowFunction(Query):
             return _as_data(self._function(row))
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
-            raise JobError(
-                f"fields.{self._name}: its function failed on row {number}, {row!r:.80}: {cause}"
-            ) from error
+            raise JobError(f"fields.{self._name}: its function failed on row {number}, {row!r:.80}: {cause}") from error
 
     def __repr__(self) -> str:
         """Part of a job's fingerprint, so it is the same in every process, and changes with the code."""
