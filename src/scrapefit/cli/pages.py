@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _SHOWN_COLUMNS = 8
 
 
-def _source(_context: click.Context, _parameter: click.Parameter, given: str) -> Any:
+def _source(given: str) -> Any:
     return sys.stdin.buffer if given == "-" else given
 
 
@@ -27,7 +27,7 @@ def _examples(_context: click.Context, _parameter: click.Parameter, given: tuple
     return examples
 
 
-source_argument = click.argument("source", callback=_source)
+source_argument = click.argument("source", callback=lambda _context, _parameter, given: _source(given))
 render_option = click.option("--render", is_flag=True, help="Load the page in a browser first.")
 encoding_option = click.option("--encoding", help="Override what the page declares.")
 
@@ -110,18 +110,21 @@ def _show_table(table: "TableSummary") -> None:
 
 
 @click.command()
-@source_argument
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--example", "examples", metavar="NAME=VALUE", multiple=True, callback=_examples, help="A value wanted.")
 @render_option
 @encoding_option
 @json_option
-def init(source: Any, examples: dict[str, str], as_json: bool, **options: Any) -> None:
-    """Print a working job for a page's main table or cards, or for those that hold the examples."""
+def init(sources: tuple[str, ...], examples: dict[str, str], as_json: bool, **options: Any) -> None:
+    """Print a working job for a page's main table or cards, or for those that hold the examples.
+
+    Given several pages of one site, it keeps only the selectors that hold on all of them.
+    """
     import yaml
 
     from scrapefit.pipeline.draft import draft_job
 
-    text = draft_job(source, examples, **options)
+    text = draft_job(list(map(_source, sources)), examples, **options)
     if as_json:
         print_json(yaml.safe_load(text))
     else:

@@ -1,10 +1,11 @@
 """A first look at a page: its tables, and a job for it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scrapefit.author.drafting.first_job import first_job
 from scrapefit.author.suggest.overview import TableSummary, summaries
+from scrapefit.errors import UsageError
 from scrapefit.job.rules import Rules
 from scrapefit.job.validate import validated
 from scrapefit.page.page import Page
@@ -20,7 +21,18 @@ def list_tables(
 
 
 def draft_job(
-    source: Source, examples: Mapping[str, Any] | None = None, *, render: bool = False, encoding: str | None = None
+    source: Source | Sequence[Source],
+    examples: Mapping[str, Any] | None = None,
+    *,
+    render: bool = False,
+    encoding: str | None = None,
 ) -> str:
-    """The text of a job for the page's main table or cards, or for those that hold the `examples` (name to value)."""
-    return first_job(load_source(source, render=render), examples or {}, encoding=encoding, render=render)
+    """The text of a job for the page's main table or cards, or for those that hold the `examples` (name to value).
+
+    Given a list of pages from one site, it keeps only the selectors that hold on all of them.
+    """
+    sources = list(source) if isinstance(source, list | tuple) else [source]
+    if not sources:
+        raise UsageError("Give at least one page.")
+    payloads = [load_source(each, render=render) for each in sources]
+    return first_job(payloads, examples or {}, encoding=encoding, render=render)

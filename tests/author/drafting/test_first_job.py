@@ -59,3 +59,29 @@ def test_init_joins_a_table_that_is_written_in_pieces(tmp_path):
     (tmp_path / "a.html").write_text("".join(f"<table class=lot><tr>{cells}</table>" for cells in rows))
     job = yaml.safe_load(scrapefit.draft_job(tmp_path / "a.html", {"name": "Dom"}))
     assert list(scrapefit.crawl(job)["name"]) == ["Dom", "Markt", "Tor"]
+
+
+def test_init_keeps_only_what_holds_on_all_the_pages(cli, saved):
+    def listing(section, badge):
+        cards = "".join(
+            f"<li class='{section} item'><a href=/{section}/{n}>Lamp {n}</a><b>£{n}</b>{badge.format(n)}"
+            for n in range(4)
+        )
+        return saved(f"<ul>{cards}</ul>")
+
+    pages = [listing("desk", "<i class=badge>New in 202{}</i>"), listing("floor", "")]
+    job = yaml.safe_load(cli("init", *pages).stdout)
+    assert job["rows"] == "li.item" and "badge" not in job["fields"]
+    assert len(scrapefit.crawl(job)) == 8
+
+
+def test_a_second_page_shows_which_place_holds_the_example(saved):
+    pages = [saved(f"<p class=ad>Oslo</p><div><p>{city}</p></div>") for city in ("Bern", "Oslo", "Rome")]
+    job = yaml.safe_load(scrapefit.draft_job(pages[1:], {"city": "Oslo"}))
+    assert list(scrapefit.crawl(job | {"url": str(pages[0])})["city"]) == ["Bern"]
+
+
+def test_pages_with_nothing_in_common_are_refused(saved):
+    pages = [saved("<h2 class=name>Arc</h2>"), saved("")]
+    with pytest.raises(scrapefit.PageError, match="holds on all the pages"):
+        scrapefit.draft_job(pages, {"name": "Arc"})

@@ -31,6 +31,9 @@ class Draft:
             if not entry.is_offer
         }
 
+    def text(self) -> str:
+        return "".join(f"{line}\n" for line in self.lines())
+
     def lines(self) -> list[str]:
         lines = [f"# {printable(note)}" for note in self.notes]
         for key, entry in self.entries.items():

@@ -1,44 +1,55 @@
 """A commented job for one page, tried before it is offered."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scrapefit.author.drafting.draft import Draft, Entry
 from scrapefit.author.drafting.examples import Example
 from scrapefit.author.drafting.from_json import json_rules
 from scrapefit.author.drafting.from_page import page_rules
-from scrapefit.author.suggest.matching import is_json, json_documents
+from scrapefit.author.suggest.matching import is_json
 from scrapefit.crawler.engine import crawl_pages
 from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.urls import file_path, origin_of
 from scrapefit.errors import PageError, UsageError
+from scrapefit.extract.reading import Reading
 from scrapefit.job.load import load_job
+from scrapefit.job.rules import Rules
 from scrapefit.page.describe.no_match import is_empty_shell
-from scrapefit.page.page import Page
 from scrapefit.page.payload import Payload
 
 _DATA_FILE = re.compile(r"\.(csv|tsv|xlsx?|parquet|jsonl|ndjson)(\.gz)?$|^text/(csv|tab-separated)", re.IGNORECASE)
 _HOW_TO_RUN = "Save this as job.yaml. Try it with `scrapefit crawl job.yaml --limit 3`."
 
 
-def first_job(payload: Payload, examples: Mapping[str, Any], *, encoding: str | None, render: bool) -> str:
+def first_job(
+    payloads: Sequence[Payload], examples: Mapping[str, Any], *, encoding: str | None = None, render: bool = False
+) -> str:
+    """The job reads all the pages, which are of one site. The examples may be from any one of them."""
     wanted = [Example(name, value) for name, value in examples.items()]
     if blank := [example for example in wanted if not example.name.strip() or not example.value]:
         raise UsageError(f"The example '{blank[0].name}={blank[0].value}' needs both a name and a value.")
-    draft = Draft({"url": Entry(_address(payload.url))}, [_HOW_TO_RUN])
+    draft = job_for(payloads, encoding=encoding, render=render)
+    rules = _rules([Reading(payload, Rules(encoding=encoding)) for payload in payloads], wanted)
+    draft.entries |= rules.entries
+    draft.notes = [_HOW_TO_RUN, *rules.notes]
+    if "next" not in draft.entries and 'rel="next"' in payloads[0].link_header:
+        draft.entries["next"] = Entry({"header": "link"}, "followed to the last page")
+    _try_out(draft)
+    draft.entries |= _offers(draft.settings(), wanted)
+    return draft.text()
+
+
+def job_for(payloads: Sequence[Payload], *, encoding: str | None, render: bool) -> Draft:
+    """Where to go, and as yet nothing to take."""
+    addresses = list(dict.fromkeys(_address(payload.url) for payload in payloads))
+    draft = Draft({"url": Entry(addresses if len(addresses) > 1 else addresses[0])})
     if encoding:
         draft.entries["encoding"] = Entry(encoding)
     if render:
         draft.entries["render"] = Entry(True, "loaded in a browser")
-    rules = _rules(payload, wanted, encoding)
-    draft.entries |= rules.entries
-    draft.notes += rules.notes
-    if "next" not in draft.entries and 'rel="next"' in payload.link_header:
-        draft.entries["next"] = Entry({"header": "link"}, "followed to the last page")
-    _try_out(draft)
-    draft.entries |= _offers(draft.settings(), wanted)
-    return "\n".join(draft.lines()) + "\n"
+    return draft
 
 
 def _address(url: str) -> str:
@@ -51,14 +62,19 @@ def _address(url: str) -> str:
     return path if "{" not in path and path == path.strip() else url
 
 
-def _rules(payload: Payload, examples: list[Example], encoding: str | None) -> Draft:
+def _rules(readings: list[Reading], examples: list[Example]) -> Draft:
+    payload, encoding = readings[0].payload, readings[0].rules.encoding
     if _DATA_FILE.search(payload.url.partition("?")[0]) or _DATA_FILE.search(payload.content_type):
         return Draft(notes=["A data file is a dataset as it stands, so it needs no rules."])
-    page = None if is_json(payload.decode(encoding)[1]) else Page(payload, encoding=encoding)
-    if rules := (page and page_rules(page, examples)) or json_rules(json_documents(payload, encoding, None), examples):
-        return rules
-    if page and is_empty_shell(page):
+    is_markup = not is_json(payload.decode(encoding)[1])
+    for first in readings if examples else readings[:1]:
+        in_order = [first, *(reading for reading in readings if reading is not first)]
+        if rules := (is_markup and page_rules(in_order, examples)) or json_rules(in_order, examples):
+            return rules
+    if is_markup and is_empty_shell(readings[0].page):
         raise PageError("The page is an empty shell that scripts fill in: try --render.")
+    if len(readings) > 1:
+        raise PageError("No selector was found that holds on all the pages. Give pages of one kind, from one site.")
     if examples:
         values = " together with ".join(repr(example.value) for example in examples)
         raise PageError(f"Nothing on the page holds {values}. Copy each value as the page shows it.")
@@ -68,9 +84,10 @@ def _rules(payload: Payload, examples: list[Example], encoding: str | None) -> D
 def _try_out(draft: Draft) -> None:
     """Crawl two pages. A `next` link that leads nowhere, as on most saved pages, is left as a comment."""
     settings = draft.settings()
-    if "next" not in settings and not origin_of(settings["url"]):
+    job = load_job(settings)
+    if "next" not in settings and not origin_of(job.url[0]):
         return
-    result = crawl_pages(load_job(settings), CrawlOptions(sample=2, workers=0))
+    result = crawl_pages(job, CrawlOptions(sample=2, workers=0))
     for problem in result.problems:
         if result.levels[0].pages and "next" in settings:
             draft.entries["next"] = Entry(settings["next"], f"the next page: {problem.cause}", is_offer=True)

@@ -1,39 +1,66 @@
 """The rules for a JSON response, or for the JSON in a page."""
 
+import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from scrapefit.author.drafting.draft import Draft, Entry
 from scrapefit.author.drafting.examples import Example
-from scrapefit.author.drafting.field_names import as_name
-from scrapefit.author.drafting.paging import next_in_json
+from scrapefit.author.drafting.fields.field import Field
+from scrapefit.author.drafting.fields.names import as_name
+from scrapefit.author.suggest.matching import json_documents
 from scrapefit.author.suggest.spots import json_lists, json_spots
+from scrapefit.errors import PageError
+from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import free_name
 from scrapefit.page.describe.naming import unique_selector
 from scrapefit.page.element import Element
 from scrapefit.phrases import counted
 from scrapefit.terminal_text import brief
 
+_NEXT_KEY = re.compile(r"next", re.IGNORECASE)
 _SAMPLE = 50
 _MOST_FIELDS = 40
 
 
-def json_rules(documents: Sequence[tuple[Element | None, Any]], examples: Sequence[Example]) -> Draft | None:
-    """The largest array that holds the examples; failing that, a response as one row."""
-    arrays = [(holder, document, *found) for holder, document in documents for found in json_lists(document)]
-    arrays.sort(key=lambda found: -len(found[3]) * len(list(json_spots(found[3][0]))))
-    wholes = [(holder, document, "$", [document]) for holder, document in documents if examples or holder is None]
-    for holder, document, path, items in [*arrays, *wholes]:
-        if fields := _fields(items, examples):
-            draft = Draft({"json_in": Entry(unique_selector(holder), "the data is embedded as JSON")} if holder else {})
-            draft.entries["rows"] = Entry(path, f"{counted(len(items), 'row')} on this page")
+class _Array(NamedTuple):
+    holder: Element | None  # where the JSON is embedded in a page
+    document: Any
+    path: str
+    items: list[Any]
+
+
+def json_rules(readings: Sequence[Reading], examples: Sequence[Example]) -> Draft | None:
+    """The largest array that holds the examples, and that the other pages have too; else a response as one row."""
+    documents = json_documents(readings[0].payload, readings[0].rules.encoding, None)
+    arrays = [_Array(holder, document, *found) for holder, document in documents for found in json_lists(document)]
+    arrays.sort(key=lambda array: -len(array.items) * len(list(json_spots(array.items[0]))))
+    wholes = [_Array(holder, document, "$", [document]) for holder, document in documents if examples or not holder]
+    for array in [*arrays, *wholes]:
+        json_in = unique_selector(array.holder) if array.holder else None
+        others = [reading.trying(rows=array.path, json_in=json_in) for reading in readings[1:]]
+        if fields := _holding_on(others, _fields(array.items, examples), examples):
+            draft = Draft({"json_in": Entry(json_in, "the data is embedded as JSON")} if json_in else {})
+            draft.entries["rows"] = Entry(array.path, f"{counted(len(array.items), 'row')} on this page")
             draft.entries["fields"] = Entry(fields, "$ is the row")
-            if holder is None and (following := next_in_json(document)):
+            if not json_in and (following := _next_page(array.document)):
                 is_guess = isinstance(following, dict)
                 comment = "check the parameter's name" if is_guess else "followed to the last page"
                 draft.entries["next"] = Entry(following, comment, is_offer=is_guess)
             return draft
     return None
+
+
+def _holding_on(others: Sequence[Reading], fields: Draft | None, examples: Sequence[Example]) -> Draft | None:
+    """The fields that the other pages have too, if the examples' are among them."""
+    if fields is None:
+        return None
+    paths = {name: rule["css"] if isinstance(rule, dict) else rule for name, rule in fields.settings().items()}
+    try:
+        kept = {name: fields.entries[name] for name, path in paths.items() if Field(path).holds_on(others)}
+    except PageError:  # one of them is no JSON
+        return None
+    return Draft(kept) if kept and all(example.name in kept for example in examples) else None
 
 
 def _fields(items: list[Any], examples: Sequence[Example]) -> Draft | None:
@@ -55,3 +82,14 @@ def _fields(items: list[Any], examples: Sequence[Example]) -> Draft | None:
             entries[free_name(name, entries)] = Entry(rule, brief(spot.value))
             taken.add(spot.path)
     return Draft(entries) if entries else None
+
+
+def _next_page(document: Any) -> str | dict[str, str] | None:
+    """The path of a link, or a cursor with a guess at its parameter."""
+    spots = [spot for spot in json_spots(document) if _NEXT_KEY.search(spot.path) and "[0]" not in spot.path]
+    if links := [spot.path for spot in spots if spot.value.startswith(("http", "/", "?"))]:
+        return links[0]
+    cursors = [spot.path for spot in spots if spot.value not in ("True", "False")]
+    if not cursors:
+        return None
+    return {"param": "page" if cursors[0].lower().endswith("page") else "cursor", "from": cursors[0]}

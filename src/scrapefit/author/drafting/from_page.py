@@ -1,112 +1,94 @@
-"""The rules for an HTML or XML page."""
+"""The rules for an HTML or XML page: whether it lists many things or describes one, and how to read it."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
 
 from scrapefit.author.drafting.draft import Draft, Entry
-from scrapefit.author.drafting.examples import Example
-from scrapefit.author.drafting.fields import FieldFinder
-from scrapefit.author.drafting.paging import next_selector
-from scrapefit.author.drafting.subjects import CardSubject, Subject, TableSubject, holding, subjects
-from scrapefit.author.suggest.overview import table_selector
-from scrapefit.author.suggest.spots import PageSpot
-from scrapefit.extract.pairs import read_pairs
-from scrapefit.page.describe.naming import exact_selector, group_selectors
+from scrapefit.author.drafting.examples import Example, Fit
+from scrapefit.author.drafting.listing.evidence import Listing
+from scrapefit.author.drafting.listing.ranking import listings
+from scrapefit.author.drafting.listing.rules import listing_rules
+from scrapefit.author.drafting.listing.tables import TableListing
+from scrapefit.author.drafting.one_row import one_row_rules, pair_holders, subject_of
+from scrapefit.author.drafting.paging.selector import next_selector
+from scrapefit.extract.reading import Reading
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
-from scrapefit.phrases import counted
 
-_LEAST_WEIGHT = 3  # below this, repeats are paragraphs or a menu
+logger = logging.getLogger(__name__)
 
-
-def page_rules(page: Page, examples: Sequence[Example]) -> Draft | None:
-    found = subjects(page)
-    subject = holding(found, page, examples) if examples else next(iter(found), None)
-    is_one_record = isinstance(subject, TableSubject) and subject.is_pairs
-    is_no_list = subject is None or is_one_record or subject.weight < _LEAST_WEIGHT
-    if is_no_list and (record := _record_rules(page, examples, found)):
-        return record
-    if subject is None:
-        return None
-    draft = (
-        _card_rules(page, subject, examples)
-        if isinstance(subject, CardSubject)
-        else _table_rules(page, subject, examples)
-    )
-    if draft and (css := next_selector(page)):
-        draft.entries["next"] = Entry(css, "followed to the last page")
-    return draft
+_LEAST_WEIGHT = 12  # below this, repeats are paragraphs or a menu
+_EACH_EXACT_FIT = 4
+_LEAST_REGULARITY = 0.6
+_MOST_TRIES = 3
 
 
-def _card_rules(page: Page, subject: CardSubject, examples: Sequence[Example]) -> Draft | None:
-    css = exact_selector(subject.cards) or min(group_selectors(subject.cards), key=lambda css: len(page.select(css)))
-    cards = [Element(page, node) for node in page.select(css)]
-    finder = FieldFinder(page, cards)
-    if not finder.add_examples(examples):
-        return None
-    finder.add_all()
-    draft = Draft({"rows": Entry(css, f"{counted(len(cards), 'row')} on this page")})
-    if finder.fields.entries:
-        draft.entries["fields"] = Entry(finder.fields, "each is read inside its row")
-    return draft
+def page_rules(readings: Sequence[Reading], examples: Sequence[Example]) -> Draft | None:
+    """For the first page. Only selectors that hold on the others are kept."""
+    page = readings[0].page
+    found = listings(page)
+    likely = list(_holding(found, page, examples)) if examples else found
+    if not likely or is_about_one_thing(page, likely[0], found, examples):
+        logger.info("the page is taken to be about one thing")
+        if draft := one_row_rules(readings, examples, found):
+            return draft
+    for listing in likely[:_MOST_TRIES]:
+        if draft := listing_rules(listing, readings, examples):
+            if css := next_selector([reading.page for reading in readings]):
+                draft.entries["next"] = Entry(css, "followed to the last page")
+            return draft
+    return one_row_rules(readings, examples, found) if likely else None
 
 
-def _table_rules(page: Page, subject: TableSubject, examples: Sequence[Example]) -> Draft:
-    table, rows = subject.table, subject.table.rows
-    css, count, notes = table_selector(table, page), rows.count, []
-    if len(pieces := subject.pieces) > 1 and (together := _selector_of(pieces)):
-        css, count = together, sum(piece.table.rows.count for piece in pieces)
-    elif len(subject.alike) > 1 and (together := _selector_of(subject.alike)):
-        notes.append(f"{len(subject.alike)} tables have these columns. To stack them, select: {together}")
-    draft = Draft({"table": Entry(css, f"{counted(count, 'row')}: {', '.join(rows.data_names)}")}, notes)
-    if link := _link_column(subject):
-        draft.entries["fields"] = Entry(link, "read in each row of the table")
-    renamed = Draft()
-    for example in examples:
-        free = [name for name in rows.data_names if name not in renamed.entries]
-        column = max(free, key=lambda name: (subject.fit(example, name), name == example.name), default="")
-        if column and example.name not in rows.columns and (example.name != "link" or not link):
-            renamed.entries[column] = Entry(example.name, example.value)
-    if renamed.entries:
-        draft.entries["dataset"] = Entry(Draft({"rename": Entry(renamed)}))
-    return draft
+def is_about_one_thing(page: Page, best: Listing, found: Sequence[Listing], examples: Sequence[Example] = ()) -> bool:
+    """Whether its best listing is only that thing's facts, parts or neighbours."""
+    if best.is_pairs or best.is_furniture or (best.weight < _LEAST_WEIGHT and not _has_header(best)):
+        return True
+    headings, subject = [page.text(node) for node in page.select("h1")], subject_of(page)
+    if examples:
+        stated = [value for _, value in subject.fields()] if subject and not subject.is_an_article else []
+        titles = [*headings, *([str(subject.facts.get("name", ""))] if subject else [])]
+        is_the_title = not _has_a_heading_each(best) and any(each.best_fit(titles) >= Fit.ALIKE for each in examples)
+        is_stated = all(example.best_fit(stated) >= Fit.ALIKE for example in examples)
+        return is_the_title or is_stated or best.is_a_group or best.regularity < _LEAST_REGULARITY
+    share = len(best.records) * best.mean_length / max(len(page.text(page.root)), 1)
+    if subject and headings:
+        name = Example("name", subject.facts.get("name") or subject.facts.get("headline") or "\0")
+        if name.best_fit(headings) and not _has_header(best):
+            return not subject.is_an_article or share < 0.3
+    facts = sum(len(holder.text) for holder in pair_holders(page, found) if not _overlaps(holder, best))
+    return len(headings) == 1 and facts > len(best.records) * best.mean_length
 
 
-def _selector_of(tables: Sequence[TableSubject]) -> str | None:
-    return exact_selector([subject.table.element for subject in tables])
+def _has_header(listing: Listing) -> bool:
+    return isinstance(listing, TableListing) and listing.has_header
 
 
-def _link_column(subject: TableSubject) -> Draft | None:
-    """The first link that leads somewhere else in each row: most likely to the row's own page."""
-    page = subject.table.element.page
-    rows = [Element(page, node) for node in subject.table.row_nodes[:20]]
-    links = [inner for inner in rows[0].subtree if inner.tag == "a" and inner.text]
-    for link in links[:4]:
-        href = page.attribute(link.node, "href") or ""
-        finder = FieldFinder(page, rows)
-        if not link.attrs.get("href", "#").startswith(("#", "javascript:")):
-            finder.add("link", PageSpot(href, link, rows[0], "::attr(href)"))
-        if finder.is_distinct():
-            return finder.fields
-    return None
+def _has_a_heading_each(listing: Listing) -> bool:
+    """As a blog's posts may have."""
+    headed = [record for record in listing.sample if any(inner.tag == "h1" for inner in record.element.subtree)]
+    return len(headed) > max(1, len(listing.sample) / 2)
 
 
-def _record_rules(page: Page, examples: Sequence[Example], found: Sequence[Subject]) -> Draft | None:
-    """A page about one thing."""
-    finder = FieldFinder(page, None)
-    if not finder.add_examples(examples):
-        return None
-    tables = {subject.table.element.node for subject in found if isinstance(subject, TableSubject) and subject.is_pairs}
-    holders = [Element(page, node) for node in page.select("table, dl") if node in tables or page.tag(node) == "dl"]
-    holders = [holder for holder in holders if holder.tag == holders[0].tag]
-    marked = [Element(page, node) for node in page.select("[itemprop]:not([itemscope], :has([itemprop]))")]
-    if not (examples or holders or marked):
-        return None
-    for element in [*(Element(page, node) for node in page.select("h1")[:1]), *marked[:20]]:
-        content = element.attrs.get("content")
-        finder.add(None, PageSpot(content or element.text, element, None, "::attr(content)" if content else ""))
-    draft = Draft(notes=["The page is one row."])
-    if finder.fields.entries:
-        draft.entries["fields"] = Entry(finder.fields)
-    if (pairs := read_pairs(page, [holder.node for holder in holders])) and (css := exact_selector(holders)):
-        draft.entries["pairs"] = Entry(css, ", ".join(pairs))
-    return draft if draft.entries else None
+def _overlaps(holder: Element, listing: Listing) -> bool:
+    return holder in listing.records[0].element.ancestors or bool(listing.record_of(holder))
+
+
+def _holding(found: Sequence[Listing], page: Page, examples: Sequence[Example]) -> Iterator[Listing]:
+    """The listings that hold every example. How closely they fit counts first, then their weight."""
+    scored = []
+    for place, listing in enumerate(found):
+        fits = [_fit(listing, page, example) for example in examples]
+        if min(fits):
+            weight = 0 if listing.is_a_group else listing.weight * _EACH_EXACT_FIT ** fits.count(Fit.EXACT)
+            scored.append((min(fits) == Fit.WITHIN, -weight, place))
+        if place == 0 and min(fits) == Fit.EXACT:
+            break  # nothing can beat it
+    return (found[place] for *_, place in sorted(scored))
+
+
+def _fit(listing: Listing, page: Page, example: Example) -> Fit:
+    if isinstance(listing, TableListing):
+        return max(listing.fit(example, column) for column in listing.tables[0].rows.data_names)
+    held = (spot for spot in example.spots(page) if listing.record_of(spot.element))
+    return max((example.fit(spot.value) for spot in held), default=Fit.NONE)

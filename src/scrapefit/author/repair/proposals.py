@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scrapefit.author.drafting.paging import link_targets, next_selectors
+from scrapefit.author.drafting.paging.selector import link_targets, selectors_to
 from scrapefit.author.fixtures.verdict import NEXT, ROWS, Repair
 from scrapefit.author.repair.alignment import Change
 from scrapefit.author.repair.containers import container_rule
@@ -45,8 +45,8 @@ def _broken(changes: Sequence[Change], block: PageBlock) -> set[str]:
 
 def _next_repair(changes: Sequence[Change], source: str) -> Repair:
     known = [link_targets(change.old.page, source) for change in changes]
-    first = next((change for change, links in zip(changes, known, strict=True) if links), changes[0])
-    for css in next_selectors(first.new.page):
+    aims = [(change.new.page, target) for change, links in zip(changes, known, strict=True) for target in links]
+    for css in selectors_to(*aims[0]) if aims else ():
         if [link_targets(change.new.page, css) for change in changes] == known:
             return Repair(("next",), css, "it leads to the same pages")
     return Repair(("next",), None, "no link to the known next page is marked as such")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scrapefit.author.suggest.column_types import column_types
-from scrapefit.extract.tables.table import Table, find_tables
+from scrapefit.extract.tables.table import Table, find_tables, table_nodes
 from scrapefit.job.rules import Rules
 from scrapefit.page.describe.naming import group_selectors, unique_selector
 from scrapefit.page.page import Page
@@ -28,7 +28,7 @@ def summaries(page: Page, rules: Rules) -> list[TableSummary]:
 
 def every_table(page: Page) -> list[Table]:
     """The tables that have cells: those on show, then those that lie in comments."""
-    tables = list(find_tables(page, "table")) if page.select("table") else []
+    tables = list(find_tables(page, "table")) if table_nodes(page, "table") else []
     if opened := page.uncommented("<table"):
         shown = {table.element.html for table in tables}
         tables += [table for table in find_tables(opened, "table") if table.element.html not in shown]

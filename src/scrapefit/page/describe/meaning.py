@@ -20,6 +20,12 @@ _STYLING = re.compile(
     re.VERBOSE,
 )
 _STATE = re.compile(r"(?:.*[-_])?(?:odd|even|alt|first|last|active|selected|current|on|off)(?:-?row)?", re.IGNORECASE)
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def words_in(text: str) -> list[str]:
+    """`unitPrice`, `unit-price` and `Unit price:` all say `unit` and `price`."""
+    return re.findall(r"[^\W_]+", _WORD_START.sub(" ", text).lower())
 
 
 def is_state(name: str) -> bool:

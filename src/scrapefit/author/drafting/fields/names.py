@@ -1,21 +1,23 @@
 """A name for a field, from what the page calls it."""
 
 import re
+from collections.abc import Container
 from itertools import takewhile
 
 from scrapefit.author.suggest.spots import PageSpot
-from scrapefit.page.describe.meaning import is_meaningful
-from scrapefit.page.describe.naming import is_label, label_of
+from scrapefit.page.describe.meaning import is_meaningful, words_in
+from scrapefit.page.describe.naming import is_label, label_of, names
 from scrapefit.page.element import Element
 from scrapefit.values.in_text import DECIMAL_MARKS, read_number
 
 _BY_ATTRIBUTE = {"href": "link", "src": "image", "data-src": "image", "data-original": "image", "datetime": "date"}
+_BY_ATTRIBUTE |= dict.fromkeys(("onclick", "data-href", "data-url"), "link")
 _BY_TAG = {"time": "date", "address": "address", **{f"h{level}": "title" for level in range(1, 7)}}
 _DATE = re.compile(r"\d{4}[-./]\s?\d\d?[-./]\s?\d\d?\.?|\d\d?[./]\d\d?[./]\d{4}")
-_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
-def field_name(spot: PageSpot) -> str:
+def field_name(spot: PageSpot, boilerplate: Container[str] = ()) -> str:
+    """`boilerplate` is the texts that most rows have: one that stands before a value is its label."""
     attribute = spot.take.removeprefix("::attr(").removesuffix(")") if "attr" in spot.take else ""
     if attribute not in ("", "title", "content"):
         return _BY_ATTRIBUTE.get(attribute) or as_name(attribute.removeprefix("data-"))
@@ -24,17 +26,24 @@ def field_name(spot: PageSpot) -> str:
     frame = list(takewhile(lambda outer: outer != spot.row, [spot.element, *spot.element.ancestors]))
     close = [outer for outer in frame if outer.text == spot.element.text]
     offers = [
+        *(_label_before(outer, boilerplate) for outer in close),
         *map(_stated_name, close),
         *(_BY_TAG.get(outer.tag, "") for outer in close),
         _name_by_value(spot.value),
         *map(_stated_name, frame[:3]),
     ]
-    return next(filter(None, map(as_name, offers)), "text")
+    return next((name for name in map(as_name, offers) if name[:1].isalpha()), "text")
 
 
 def as_name(words: str) -> str:
     """`unitPrice` and `Unit price:` are `unit_price`."""
-    return "_".join(re.findall(r"[^\W_]+", _WORD_START.sub(" ", words).lower()))
+    return "_".join(words_in(words))
+
+
+def _label_before(element: Element, boilerplate: Container[str]) -> str:
+    before = next(element.earlier_siblings, None)
+    is_a_label = before and before.text in boilerplate and not names(element) and before.tag != "a"
+    return before.text if before and is_a_label and re.fullmatch(r"\D{2,30}", before.text) else ""
 
 
 def _name_by_value(text: str) -> str:

@@ -1,0 +1,56 @@
+"""The parts of a page that are seldom what it is about: menus, footers, side bars, adverts and what is hidden."""
+
+import re
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from scrapefit.page.element import Element
+from scrapefit.page.page import Page
+from scrapefit.page.query.engine import Node
+
+_FURNITURE = re.compile(
+    r"(?:^|[\s_-])(?:nav\w*|(?:sub|main|mega|top)?menu\w*|[gls]nb|header|masthead|footer|aside|sidebar|breadcrumbs?"
+    r"|pagination|pager|toc|related|similar|recommend\w*|upsells?|facets?|filters?|dropdown|cookies?|calendar_wrap"
+    r"|comments|commentlist|contentinfo|complementary|tagcloud|blogroll)(?:$|[\s_-])",
+    re.IGNORECASE,
+)
+_ADVERT = re.compile(r"(?:^|[_-])(?:ads?|advert\w*|sponsored|werbung|anzeige)$", re.IGNORECASE)
+_MOST_OF_THE_PAGE = 0.6
+
+_text_lengths: WeakKeyDictionary[Page, dict[Node, int]] = WeakKeyDictionary()
+
+
+def is_advert(element: Element) -> bool:
+    return any(map(_ADVERT.search, element.classes))
+
+
+def furniture_around(element: Element) -> list[Element]:
+    """The element and its ancestors that are named as furniture, or hidden. Nearest first."""
+    found = []
+    for outer in (element, *element.ancestors):
+        if outer.tag in ("main", "body", "html"):
+            break
+        is_marked = _is_called_furniture(words_for(outer)) or outer.node in element.page.reader.hidden
+        # A wrapper such as `with-sidebar` is named for what stands beside the content that it holds.
+        if is_marked and (outer.tag == "nav" or not _holds_most_of_the_page(outer)):
+            found.append(outer)
+    return found
+
+
+def words_for(element: Element) -> str:
+    """Its tag, classes, id and role."""
+    return " ".join([element.tag, *(element.node.attr(name) or "" for name in ("class", "id", "role"))])
+
+
+@lru_cache(maxsize=4096)
+def _is_called_furniture(words: str) -> bool:
+    return bool(_FURNITURE.search(words))
+
+
+def _holds_most_of_the_page(element: Element) -> bool:
+    page = element.page
+    lengths = _text_lengths.setdefault(page, {})
+    for node in (element.node, page.root):
+        if node not in lengths:
+            lengths[node] = len(page.text(node))
+    return lengths[element.node] > _MOST_OF_THE_PAGE * lengths[page.root]
