@@ -19,6 +19,7 @@ from scrapefit.version import VERSION as __version__
 if TYPE_CHECKING:
     from scrapefit.pipeline.crawl.run_crawl import crawl
     from scrapefit.pipeline.draft import draft_job, list_tables
+    from scrapefit.pipeline.estimators import Classifier, Regressor
     from scrapefit.pipeline.fixtures import check_job, snapshot
     from scrapefit.pipeline.read import read_rows, read_table, read_tables
     from scrapefit.pipeline.result import Result, load
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that `import scrapefit` does not pay for pandas or scikit-learn.
 _HOMES = {
+    "Classifier": "estimators",
+    "Regressor": "estimators",
     "Result": "result",
     "check_job": "fixtures",
     "crawl": "crawl.run_crawl",
@@ -45,6 +48,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Classifier",
     "CrawlError",
     "DataError",
     "DataWarning",
@@ -52,6 +56,7 @@ __all__ = [
     "JobError",
     "ModelError",
     "PageError",
+    "Regressor",
     "Result",
     "SelectorError",
     "UsageError",

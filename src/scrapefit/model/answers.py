@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scrapefit.dataset.dataset import Dataset
 from scrapefit.errors import DataError, DataWarning, ModelError
 from scrapefit.extract.rows import free_name
 from scrapefit.model.column_kinds import as_text, simplified
+from scrapefit.model.features.near_misses import with_near_misses
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
 from scrapefit.model.predictions import Predictions
@@ -42,7 +44,7 @@ def type_rows(model: Model, rows: pd.DataFrame, strict: bool = False) -> pd.Data
     """The features of new rows, typed as in training. Other columns are not even looked at."""
     schema, rows = model.dataset.schema, rows.rename(columns=str)
     needed = set(model.features).union(*map(schema.sources, model.features))
-    wanted = rows.loc[:, rows.columns.isin(needed)]
+    wanted = rows.loc[:, rows.columns.isin(needed | {f"_{name}_text" for name in model.features})]
     if repeated := wanted.columns[wanted.columns.duplicated()].tolist():
         raise ModelError(f"The new rows have more than one column named {quoted(repeated)}. Rename or drop the extra.")
     typed = schema.apply(wanted, strict=strict)
@@ -51,7 +53,7 @@ def type_rows(model: Model, rows: pd.DataFrame, strict: bool = False) -> pd.Data
         advice = did_you_mean(absent[0], others) if len(absent) == 1 and others else ""
         hint = advice if advice.startswith("Did") else "Add what is absent, left empty if unknown."
         raise ModelError(f"The model needs {quoted(absent)}, which the new rows lack. {hint}")
-    return simplified(typed[model.features])
+    return simplified(with_near_misses(Dataset(typed, schema), model.features).frame[model.features])
 
 
 def type_values(model: Model, records: list[Mapping[str, Any]]) -> pd.DataFrame:

@@ -18,6 +18,7 @@ from scrapefit.model.evaluation import clusters, supervised
 from scrapefit.model.evaluation.diagnosis import diagnose, few_rows
 from scrapefit.model.evaluation.importance import permutation_importance
 from scrapefit.model.evaluation.unseen_entities import check_entities
+from scrapefit.model.features.near_misses import with_near_misses
 from scrapefit.model.findings import Finding, finding, quoted
 from scrapefit.model.guards.choice import check_names
 from scrapefit.model.guards.chosen_columns import ChosenColumns
@@ -32,6 +33,7 @@ logger = logging.getLogger(__name__)
 def fit_model(dataset: Dataset, settings: ModelSettings, *, given_test: int = 0) -> Model:
     """The last `given_test` rows of the dataset, if any, are the test rows."""
     check_names(dataset.frame, settings)
+    dataset = with_near_misses(dataset, [name for name in dataset.frame if name != settings.target])
     supervise = not settings.clusters and task_of(settings.algorithm) != "clustering"
     usable, left_out = _usable_rows(dataset.frame, settings.target if supervise else None)
     frame = simplified(dataset.frame if len(usable) == len(dataset.frame) else dataset.frame.iloc[usable])

@@ -62,7 +62,7 @@ def build_pipeline(task: Task, settings: ModelSettings, y: Array) -> Pipeline:
     else:
         estimator = _by_name(task, settings, y) if isinstance(name, str) else _given(task, settings)
         steps = [
-            ("encode", Encoder(rows_per_text_dimension=25, seed=seed)),
+            ("encode", Encoder(overlap=False, seed=seed)),
             ("design", Design(reference=name == "linear", flag_gaps=task != "clustering")),
         ]
         if (tags := _tags(estimator)) and tags.input_tags.positive_only:

@@ -16,7 +16,7 @@ MOST_DEVIATIONS = 1e15  # keeps an absurd number finite in an estimator of 32-bi
 
 @stored_as("design")
 class Design(TransformerMixin, BaseEstimator):
-    """Scaled numbers with medians in their gaps, flags for those gaps, one column per level, and then text.
+    """Scaled numbers with medians in their gaps, flags for those gaps, one column per level and tag, then text.
 
     With `reference`, the commonest level of each category has no column, so that coefficients are unique.
     A level that training never saw is a mix of the others, by their shares of the rows.
@@ -44,14 +44,16 @@ class Design(TransformerMixin, BaseEstimator):
             -MOST_DEVIATIONS, MOST_DEVIATIONS
         )
         levels = [_flags(*column) for column in zip(blocks.codes.T, self.levels_, self.stand_ins_, strict=True)]
-        return np.hstack([numbers, np.isnan(blocks.numbers[:, self.gappy_]), *levels, *blocks.texts], dtype=dtype)
+        gaps = np.isnan(blocks.numbers[:, self.gappy_])
+        return np.hstack([numbers, gaps, *levels, blocks.tags, *blocks.texts], dtype=dtype)
 
     def names(self, encoder: Encoder) -> list[str]:
         """What each column of the matrix stands for."""
-        names = [f"{name} ({part})" if part else name for name, part in encoder.numbers_]
+        names = encoder.number_names()
         names += [f"{names[position]} (missing)" for position in self.gappy_]
         for (name, levels), shown in zip(encoder.levels_.items(), self.levels_, strict=True):
             names += [f"{name}={level}" if level else f"{name} (missing)" for level in levels[shown]]
+        names += [f"{name} has {tag}" for name, tags in encoder.tags_.items() for tag in tags.tags]
         for name, embedding in encoder.embeddings_.items():
             names += [f"{name} (text {axis + 1})" for axis in range(embedding.axes_.shape[1])]
         return names

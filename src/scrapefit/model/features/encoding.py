@@ -1,23 +1,31 @@
 """A typed frame becomes blocks of numbers, by rules learnt from the training rows."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.decomposition import TruncatedSVD
-from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.column_kinds import as_floats, as_text, kind_of
+from scrapefit.model.column_kinds import as_floats, kind_of
+from scrapefit.model.features.codes import is_code
+from scrapefit.model.features.ratios import ratio, telling_ratios
+from scrapefit.model.features.text.cells import Cells
+from scrapefit.model.features.text.embedding import TextEmbedding
+from scrapefit.model.features.text.quantities import Reader, find_reader
+from scrapefit.model.features.text.tags import TagCount, Tags
 from scrapefit.model.stored_names import stored_as
 
+logger = logging.getLogger(__name__)
+
 MOST_LEVELS = 1000
+WELL_KNOWN = 20  # rows of a level, which then needs no help from how it is spelt
 LARGE = 50_000
 UNSEEN = -1
 LARGEST = 1e37  # near the most that a 32-bit float holds
-DATE_PARTS = ("days", "month", "day_of_week", "hour")
+CALENDAR_PARTS = ("month", "day_of_week", "hour")
 
 
 @dataclass(frozen=True)
@@ -26,80 +34,124 @@ class Blocks:
 
     numbers: Array
     codes: Array
+    tags: Array
     texts: list[Array]
 
     def __len__(self) -> int:
         return len(self.numbers)
 
 
-@stored_as("text_embedding")
-class TextEmbedding(TransformerMixin, BaseEstimator):
-    """TF-IDF of character n-grams, which suits any script, reduced by SVD."""
-
-    def __init__(self, dimensions: int = 16, seed: int = 0) -> None:
-        self.dimensions = dimensions
-        self.seed = seed
-
-    def fit(self, texts: pd.Series, y: None = None) -> Self:
-        distinct = texts.drop_duplicates()
-        self.by_word_ = len(distinct) > LARGE or distinct.str.len().mean() > 200
-        counts = self._count(distinct.sample(min(len(distinct), 10_000), random_state=self.seed))
-        spread = np.bincount(counts.indices, minlength=counts.shape[1])
-        self.grams_ = np.argsort(-spread, kind="stable")[: np.clip((spread > 1).sum(), 2, 4000)]
-        self.weights_ = TfidfTransformer(sublinear_tf=True).fit(counts[:, self.grams_])
-        weighted = self.weights_.transform(counts[:, self.grams_])
-        with np.errstate(invalid="ignore", divide="ignore"):
-            svd = TruncatedSVD(min(self.dimensions, *weighted.shape), n_iter=2, random_state=self.seed).fit(weighted)
-        self.axes_ = svd.components_.T
-        return self
-
-    def transform(self, texts: pd.Series) -> Array:
-        positions, distinct = texts.factorize()
-        return (self.weights_.transform(self._count(distinct)[:, self.grams_]) @ self.axes_)[positions]
-
-    def _count(self, texts: Any) -> Any:
-        grams = {"token_pattern": r"\w+"} if self.by_word_ else {"analyzer": "char_wb", "ngram_range": (2, 4)}
-        hasher = HashingVectorizer(n_features=2**18, alternate_sign=False, norm=None, dtype=np.float32, **grams)
-        return hasher.transform(texts)
-
-
 @stored_as("encoder")
 class Encoder(TransformerMixin, BaseEstimator):
-    """Reads the columns it was fitted on, and ignores any others. Text that repeats is a category as well."""
+    """Reads the columns it was fitted on, and ignores any others. Text that repeats is a category as well.
 
-    def __init__(self, rows_per_text_dimension: int = 3, seed: int = 0) -> None:
-        self.rows_per_text_dimension = rows_per_text_dimension
+    With `overlap`, a column is read in every way that suits it, and ratios are added. That helps a blend, but
+    would leave a linear model's coefficients without a meaning of their own.
+    """
+
+    def __init__(self, overlap: bool = True, seed: int = 0) -> None:
+        self.overlap = overlap
         self.seed = seed
 
     def fit(self, frame: pd.DataFrame, y: Any = None) -> Self:
-        dimensions = int(np.clip(len(frame) // self.rows_per_text_dimension, 1, 128 if len(frame) < LARGE else 16))
-        self.numbers_: list[tuple[str, str | None]] = []
+        self.fit_transform(frame, y)
+        return self
+
+    def fit_transform(self, frame: pd.DataFrame, y: Any = None) -> Blocks:
+        self.numbers_: list[str] = []
+        self.dates_: list[tuple[str, str]] = []
+        self.readers_: list[tuple[str, Reader]] = []
+        self.ratios_: list[tuple[int, int]] = []
         self.levels_: dict[str, Array] = {}
+        self.tags_: dict[str, Tags] = {}
         self.embeddings_: dict[str, TextEmbedding] = {}
+        target = None if y is None else _as_numbers(y)
         for name, column in frame.items():
             kind = kind_of(column)
             if kind == "number":
-                self.numbers_.append((name, None))
+                self._fit_number(name, column, target)
             elif kind == "date":
-                self.numbers_ += [(name, part) for part in _telling_parts(column)]
+                self.dates_ += [(name, part) for part in _telling_parts(column)]
             else:
-                counts = as_text(column).value_counts()
-                if kind == "text":
-                    counts = counts[counts > 2]
-                    self.embeddings_[name] = TextEmbedding(dimensions, self.seed).fit(as_text(column))
-                if counts.sum() > len(frame) / 10:
-                    self.levels_[name] = counts.index[:MOST_LEVELS].to_numpy(dtype=str)
-        return self
+                self._fit_text(name, Cells.of(column), is_category=kind == "category")
+        blocks = self.transform(frame)
+        if self.overlap and target is not None:
+            self.ratios_ = telling_ratios(blocks.numbers, target)
+        if made := self.number_names()[len(self.numbers_) :]:
+            logger.info("Made the features %s", made)
+        return Blocks(self._with_ratios(blocks.numbers), blocks.codes, blocks.tags, blocks.texts)
 
     def transform(self, frame: pd.DataFrame) -> Blocks:
-        numbers = np.empty((len(frame), len(self.numbers_)))
-        for position, (name, part) in enumerate(self.numbers_):
-            numbers[:, position] = _date_part(frame[name], part) if part else as_floats(frame[name])
-        codes = np.empty((len(frame), len(self.levels_)), dtype=np.int32)
-        for position, (name, levels) in enumerate(self.levels_.items()):
-            codes[:, position] = pd.Index(levels).get_indexer(as_text(frame[name]))
-        texts = [embedding.transform(as_text(frame[name])) for name, embedding in self.embeddings_.items()]
-        return Blocks(numbers.clip(-LARGEST, LARGEST), codes, texts)
+        worded = {*self.levels_, *self.tags_, *self.embeddings_, *(name for name, _ in self.readers_)}
+        cells = {name: Cells.of(frame[name]) for name in worded}
+
+        def by_row(name: str, read: Any) -> Array:
+            return read(cells[name].texts)[cells[name].positions]
+
+        numbers = [as_floats(frame[name]) for name in self.numbers_]
+        numbers += [_date_part(frame[name], part) for name, part in self.dates_]
+        numbers += [by_row(name, reader.read) for name, reader in self.readers_]
+        codes = [by_row(name, pd.Index(levels).get_indexer) for name, levels in self.levels_.items()]
+        return Blocks(
+            numbers=self._with_ratios(_side_by_side(numbers, len(frame), float)),
+            codes=_side_by_side(codes, len(frame), np.int32),
+            tags=_side_by_side([by_row(name, tags.read) for name, tags in self.tags_.items()], len(frame), bool),
+            texts=[by_row(name, embedding.transform) for name, embedding in self.embeddings_.items()],
+        )
+
+    def number_names(self) -> list[str]:
+        """What each column of `Blocks.numbers` stands for."""
+        names = [*self.numbers_, *(f"{name} ({part})" for name, part in self.dates_)]
+        names += [f"{name} ({part})" for name, reader in self.readers_ for part in reader.parts]
+        return names + [f"{names[top]} / {names[bottom]}" for top, bottom in self.ratios_]
+
+    def _fit_number(self, name: str, column: pd.Series, target: Array | None) -> None:
+        if is_code(column, target):
+            logger.info("Column %r holds codes, so each is a level", name)
+            self._fit_levels(name, Cells.of(column), least=1)
+            if not self.overlap:
+                return
+        self.numbers_.append(name)
+
+    def _fit_text(self, name: str, cells: Cells, *, is_category: bool) -> None:
+        if is_category and not self.overlap:
+            self._fit_levels(name, cells, least=1)
+            return
+        sample = cells.sample(self.seed)
+        if reader := find_reader(sample):
+            self.readers_.append((name, reader))
+        if tags := Tags.fit(sample):
+            logger.info("Column %r lists tags, parted by %r", name, tags.separator)
+            self.tags_[name] = tags
+            if not self.overlap:
+                return
+            self.readers_.append((name, TagCount(tags.separator)))
+        self._fit_levels(name, cells, least=1 if is_category else 3)
+        rows, counts = len(cells.positions), cells.counts
+        if not is_category and counts[counts < WELL_KNOWN].sum() + np.sort(counts)[:-MOST_LEVELS].sum() > rows / 20:
+            dimensions = np.clip(rows // (3 if self.overlap else 25), 1, 128 if rows < LARGE else 16)
+            self.embeddings_[name] = TextEmbedding(int(dimensions), self.seed).fit(cells.texts)
+
+    def _fit_levels(self, name: str, cells: Cells, *, least: int) -> None:
+        """Name the levels that have `least` rows, unless those rows are few."""
+        counts = cells.counts
+        commonest = np.argsort(-counts, kind="stable")[: (counts >= least).sum()]
+        if counts[commonest].sum() > counts.sum() / 10:
+            self.levels_[name] = np.array([cells.texts[at] for at in commonest[:MOST_LEVELS]], dtype=str)
+
+    def _with_ratios(self, numbers: Array) -> Array:
+        ratios = [ratio(numbers[:, top], numbers[:, bottom]) for top, bottom in self.ratios_]
+        return (np.column_stack([numbers, *ratios]) if ratios else numbers).clip(-LARGEST, LARGEST)
+
+
+def _side_by_side(columns: list[Array], rows: int, dtype: type) -> Array:
+    return np.column_stack(columns).astype(dtype, copy=False) if columns else np.empty((rows, 0), dtype)
+
+
+def _as_numbers(y: Any) -> Array:
+    """Classes with names become whether each row is of the commonest."""
+    y = pd.Series(np.ravel(y))
+    return (y if y.dtype.kind in "iuf" else y == y.mode()[0]).to_numpy(dtype=float)
 
 
 def _date_part(dates: pd.Series, part: str) -> Array:
@@ -109,5 +161,5 @@ def _date_part(dates: pd.Series, part: str) -> Array:
 
 def _telling_parts(dates: pd.Series) -> list[str]:
     """The day count, and each calendar part whose values come round several times."""
-    cycles = [part for part in DATE_PARTS[1:] if 1 < getattr(dates.dt, part).nunique() <= dates.nunique() / 3]
+    cycles = [part for part in CALENDAR_PARTS if 1 < getattr(dates.dt, part).nunique() <= dates.nunique() / 3]
     return ["days", *cycles]

@@ -26,7 +26,7 @@ class Views:
     smooth: Array
     """The design matrix, with long tails drawn in."""
     trees: Array
-    """Numbers with their gaps, category codes, the target's mean for each level, and a little text."""
+    """Numbers with their gaps, category codes, the target's mean for each level, tags and a little text."""
     numbers: int
     """How many leading columns of each view are the frame's numbers."""
     text: int
@@ -64,7 +64,7 @@ class Viewer(BaseEstimator):
         return Views(
             plain=self.plain_.transform(blocks, np.float32),
             smooth=self.smooth_.transform(self._drawn_in(blocks), np.float32).clip(-5, 5),
-            trees=np.hstack([numbers - self.floors_, codes, *means, *texts], dtype=np.float32),
+            trees=np.hstack([numbers - self.floors_, codes, *means, blocks.tags, *texts], dtype=np.float32),
             numbers=blocks.numbers.shape[1],
             text=sum(text.shape[1] for text in blocks.texts),
         )
