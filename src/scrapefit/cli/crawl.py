@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,7 +43,8 @@ def crawl(job_file: str, out: Path | None, as_json: bool, **options: Any) -> Non
     from scrapefit.job.load import load_job
 
     job = load_job(job_file)
-    crawl_and_show(job, out or default_folder(job.name), options, as_json=as_json)
+    with shown_crawl(job, out or default_folder(job.name), options, as_json=as_json):
+        pass
 
 
 @click.command()
@@ -57,31 +58,34 @@ def run(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
     job = load_job(job_file)
     out = out or default_folder(job.name)
     model = None if options["limit"] else job.model
-    crawled = crawl_and_show(job, out, options, as_json=as_json, is_result=model is None)
-    if model:
-        show(trained(crawled.dataset, model, out), as_json)
+    with shown_crawl(job, out, options, as_json=as_json, is_result=model is None) as crawled:
+        result = trained(crawled, model) if model else None
+    if result:
+        show(result, as_json)
         say(f"Report: {out / 'report.html'}")
 
 
-def crawl_and_show(
+@contextmanager
+def shown_crawl(
     job: "Job", out: Path, options: dict[str, Any], *, as_json: bool, is_result: bool = True
-) -> "Crawled":
-    """`is_result` is false where the crawl is only a step on the way to what the user asked for."""
+) -> Iterator["Crawled"]:
+    """`crawling`, for a terminal. `is_result` is false where it is only a step towards what the user asked for."""
     from scrapefit.crawler.options import CrawlOptions
-    from scrapefit.pipeline.crawl.run_crawl import run_crawl
+    from scrapefit.pipeline.crawl.run_crawl import crawling
 
-    with _progress_bar() as progress:
-        crawled = run_crawl(job, out, CrawlOptions(**options, progress=progress))
-    if as_json and is_result:
-        print_json(crawled.summary)
-    else:
-        _show_summary(crawled.summary, stderr=not is_result)
-    for note in crawled.summary["notes"]:
-        say(f"Note: {note}")
-    if crawled.complaint:
-        raise CrawlError(crawled.complaint)
+    with ExitStack() as held:
+        with _progress_bar() as progress:
+            crawled = held.enter_context(crawling(job, out, CrawlOptions(**options, progress=progress)))
+        if as_json and is_result:
+            print_json(crawled.summary)
+        else:
+            _show_summary(crawled.summary, stderr=not is_result)
+        for note in crawled.summary["notes"]:
+            say(f"Note: {note}")
+        if crawled.complaint:
+            raise CrawlError(crawled.complaint)
+        yield crawled
     say(f"Wrote {', '.join(map(str, crawled.files))}")
-    return crawled
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from scrapefit.cli.crawl import crawl_and_show
+from scrapefit.cli.crawl import shown_crawl
 from scrapefit.cli.output import json_option, print_json, say
 from scrapefit.pipeline.folder import default_folder
 
@@ -18,17 +18,20 @@ def demo(out: Path, as_json: bool) -> None:
     from scrapefit.demo.prepare import demo_job
     from scrapefit.job.model import ModelSettings
     from scrapefit.pipeline.run import trained
+    from scrapefit.pipeline.train import fit
 
     with demo_job(out) as job:
         say(f"Crawling {job.url[0]} with {job.path}")
-        dataset = crawl_and_show(job, out, {}, as_json=False, is_result=False).dataset
-    assert job.model
-    models = {out: job.model, out / "species": ModelSettings(target="species")}
-    results = [trained(dataset, settings, folder) for folder, settings in models.items()]
+        assert job.model
+        with shown_crawl(job, out, {}, as_json=False, is_result=False) as crawled:
+            first = trained(crawled, job.model)
+    second = fit(crawled.dataset, ModelSettings(target="species"))
+    second.save(out / "species")
+    results = [first, second]
     if as_json:
         print_json([result.metrics for result in results])
     else:
         for result in results:
             show(result, as_json=False)
-    say(f"Reports: {' and '.join(str(folder / 'report.html') for folder in models)}")
+    say(f"Reports: {out / 'report.html'} and {out / 'species' / 'report.html'}")
     say(f"Try a prediction: scrapefit serve {out}")

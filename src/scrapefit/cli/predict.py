@@ -26,7 +26,7 @@ def predict(folder: Path, source: str | None, values: dict[str, str], as_json: b
     With no data, the model's own rows are printed, each predicted by a model that never saw it. Those with the lowest
     `residual` are the bargains.
     """
-    from scrapefit.dataset.files import spreadsheet_safe
+    from scrapefit.dataset.outputs.csv import spreadsheet_safe
     from scrapefit.pipeline.predict import predict_rows
     from scrapefit.pipeline.result import load
 

@@ -24,14 +24,12 @@ def train(source: str, out: Path | None, as_json: bool, **options: Any) -> None:
     Options take the place of the same keys in the job's `model` block.
     """
     from scrapefit.cli.scores import show
-    from scrapefit.pipeline.train import plan_training
-    from scrapefit.pipeline.train import train as train_model
+    from scrapefit.pipeline.train import plan_training, train_into_folder
 
     plan = plan_training(source, out)
     keys = plan.model_keys | {key: value for key, value in options.items() if value not in (None, ())}
     if not keys.keys() & {"target", "task", "algorithm"}:
         raise click.UsageError("Name the column to predict with --target, or use --task clustering.")
-    result = train_model(plan.data, **keys)
-    result.save(plan.folder)
+    result = train_into_folder(plan, keys)
     show(result, as_json)
     say(f"\nReport: {plan.folder / 'report.html'}")

@@ -35,9 +35,10 @@ class Dataset:
         """`origins` is for columns that come from pages of their own, in their own language."""
         known = Schema.from_json(rows.schema)
         columns = {name: to_arrow(values) for name, values in rows.columns.items()}
-        rules = {**_settled_as_text(known, columns), **(rules or {})}
+        as_written = dict.fromkeys(rows.settled_text, TypeRule(type="text"))
+        rules = {**_settled_as_text(known, columns), **as_written, **(rules or {})}
         typed = type_columns(columns, rules, defaultdict(lambda: Origin(rows.lang, locale), origins or {}))
-        arrays = {name: to_pandas(values) for name, values in (typed.columns | typed.stray_texts).items()}
+        arrays = {name: to_pandas(values) for name, values in (typed.columns | typed.companions).items()}
         frame = pd.DataFrame(arrays, pd.RangeIndex(rows.count), copy=False)
         return cls(frame, _merged(known, typed.types), [*rows.notes, *typed.notes])
 
@@ -64,7 +65,7 @@ class Dataset:
             columns[TOTAL] = from_series(frame[TOTAL])
         typed = type_columns(columns, _settled_as_text(known, columns), defaultdict(Origin))
         result = frame.copy(deep=False)
-        for name, values in (typed.columns | typed.stray_texts).items():
+        for name, values in (typed.columns | typed.companions).items():
             result[labels.get(name, name)] = to_pandas(values)
         types = {name: kind for name, kind in natives.items() if kind} | typed.types
         return cls(result, _merged(known, types), typed.notes)

@@ -26,6 +26,9 @@ FORMAT_VERSION = 2
 class Schema:
     types: dict[str, ColumnType] = field(default_factory=dict)
     derived: dict[str, str] = field(default_factory=dict)  # a column, to its expression
+    renamed: dict[str, str] = field(default_factory=dict)  # a column's name on the page, to its name here
+    # A column that `derive` replaced, to the one that keeps its values from the page.
+    in_place: dict[str, str] = field(default_factory=dict)
 
     def sources(self, column: str) -> set[str]:
         """The columns that a derived column is made from, however indirectly."""
@@ -40,6 +43,13 @@ class Schema:
     def raw_columns(self, columns: Iterable[str]) -> set[str]:
         """The columns from whose text a regex's groups make any of these."""
         return {kind.source for name in columns if (kind := self.types.get(name)) and kind.source}
+
+    def with_own_names(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Raw rows, named as the steps named the dataset's. Rows that have been through the steps stay as they are."""
+        if any(old in rows and old not in self.renamed.values() for old in self.renamed):
+            staying = [name for name in rows if name not in self.renamed]
+            rows = rows.rename(columns={old: new for old, new in self.renamed.items() if new not in staying})
+        return rows.rename(columns={name: raw for name, raw in self.in_place.items() if raw not in rows})
 
     def apply(self, frame: pd.DataFrame, *, strict: bool = False) -> pd.DataFrame:
         """Clean and type the frame's columns as before, and make those it lacks.
@@ -64,7 +74,8 @@ class Schema:
 
     def to_dict(self) -> dict[str, Any]:
         types = {name: kind.to_dict() for name, kind in self.types.items()}
-        return {"version": FORMAT_VERSION, "types": types, "derived": self.derived}
+        steps = {"derived": self.derived, "renamed": self.renamed, "in_place": self.in_place}
+        return {"version": FORMAT_VERSION, "types": types, **steps}
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False)
@@ -76,7 +87,7 @@ class Schema:
         types = {name: ColumnType.from_dict(kind) for name, kind in stored["types"].items()}
         if stored["version"] == 1:
             types = {name: _with_todays_currency(kind) for name, kind in types.items()}
-        return cls(types, stored["derived"])
+        return cls(types, stored["derived"], stored.get("renamed", {}), stored.get("in_place", {}))
 
     @classmethod
     def from_json(cls, stored: str | None) -> "Schema":
@@ -99,10 +110,12 @@ def _is_ready(series: pd.Series, kind: ColumnType) -> bool:
 
 
 def _retyped(name: str, raw: Any, kind: ColumnType, strict: bool) -> dict[str, Any]:
-    """The column, and its `_NAME_text` if it has strays."""
+    """The column, with its `_NAME_text` if it has strays, and its `_NAME_local` if it has zones."""
     cells = to_arrow(raw.flatten()) if holds_lists(raw) else raw
-    values, strays, _ = replay(cells, kind)
+    values, strays, _, local_times = replay(cells, kind)
     columns = {name: with_items(raw, values) if holds_lists(raw) else values}
+    if local_times is not None and not holds_lists(raw):
+        columns[f"_{name}_local"] = local_times
     if strays is not None:
         problem = describe_strays(name, kind, cells, strays)
         if strict:

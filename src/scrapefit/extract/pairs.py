@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from scrapefit.extract.rows import free_name
+from scrapefit.extract.rows import column_names
 from scrapefit.page.element import Element
 from scrapefit.page.grid import Grid
 from scrapefit.page.page import Page
@@ -14,12 +14,9 @@ Pairs = Iterator[tuple[str, str]]
 
 
 def read_pairs(page: Page, holders: Sequence[Node]) -> dict[str, str]:
-    record: dict[str, str] = {}
-    for holder in holders:
-        for key, value in _pairs(Element(page, holder)):
-            if name := key.rstrip(" :："):
-                record[free_name(name, record)] = value
-    return record
+    found = [(key.rstrip(" :："), value) for holder in holders for key, value in _pairs(Element(page, holder))]
+    named = [(name, value) for name, value in found if name]
+    return dict(zip(column_names(name for name, _ in named), (value for _, value in named), strict=True))
 
 
 def _pairs(holder: Element) -> Pairs:

@@ -61,6 +61,17 @@ class DatasetSettings(Settings):
     append: bool = False
     formats: OneOrMore[Format] = ("parquet", "csv")
 
+    @property
+    def keeps_history(self) -> bool:
+        return self.append
+
+    @model_validator(mode="after")
+    def _keys_are_kept(self) -> Self:
+        for name in self.unique:
+            if self.append and name in self.drop:
+                raise Misplaced("drop", f"`unique` needs {name!r} to know the rows that `append` keeps; take it out.")
+        return self
+
 
 class Expect(Settings):
     rows: int = Field(1, ge=0, description="The fewest rows.")
@@ -95,8 +106,12 @@ class Job(PageBlock):
         return self._path.resolve().parent if self._path else Path.cwd()
 
     def fingerprint(self, *, leaving_out: frozenset[str] = frozenset()) -> str:
-        """The same for two jobs that say the same, however they are laid out."""
+        """The same for two jobs that say the same, however they are laid out. A key may be `dataset.formats`."""
         said = self.model_dump(exclude_defaults=True, exclude={"model", "fixtures", *leaving_out})
+        for block, _, key in (path.partition(".") for path in leaving_out if "." in path):
+            said.get(block, {}).pop(key, None)
+            if said.get(block) == {}:
+                del said[block]
         return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
 
     @model_validator(mode="after")

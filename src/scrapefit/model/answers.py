@@ -37,12 +37,14 @@ def inputs(model: Model) -> list[str]:
         roots = sorted(source for source in schema.sources(feature) if not schema.sources(source))
         known = roots and all(root in model.frame and root != model.settings.target for root in roots)
         names += roots if known else [feature]
-    return list(dict.fromkeys(names))
+    page_names = {raw: name for name, raw in schema.in_place.items()}
+    return list(dict.fromkeys(page_names.get(name, name) for name in names))
 
 
 def type_rows(model: Model, rows: pd.DataFrame, strict: bool = False) -> pd.DataFrame:
     """The features of new rows, typed as in training. Other columns are not even looked at."""
-    schema, rows = model.dataset.schema, rows.rename(columns=str)
+    schema = model.dataset.schema
+    rows = schema.with_own_names(rows.rename(columns=str))
     needed = set(model.features).union(*map(schema.sources, model.features))
     wanted = rows.loc[:, rows.columns.isin(needed | {f"_{name}_text" for name in model.features})]
     if repeated := wanted.columns[wanted.columns.duplicated()].tolist():
@@ -60,10 +62,10 @@ def type_values(model: Model, records: list[Mapping[str, Any]]) -> pd.DataFrame:
     """Type values that someone entered. One that is left out or blank is missing; one that does not fit is refused."""
     names = dict.fromkeys([*inputs(model), *(name for name in model.features if any(name in row for row in records))])
     rows = pd.DataFrame({name: [_entered(record.get(name)) for record in records] for name in names})
-    faults = {}
+    schema, faults = model.dataset.schema, {}
     for name in names:
         try:
-            model.dataset.schema.apply(rows[[name]], strict=True)
+            schema.apply(schema.with_own_names(rows[[name]]), strict=True)
         except DataError as error:
             faults[name] = str(error)
     if faults:

@@ -4,6 +4,7 @@ import warnings
 
 import pandas as pd
 
+from scrapefit.dataset.schema import Schema
 from scrapefit.errors import DataWarning, UsageError
 from scrapefit.job.load import is_job_file
 from scrapefit.model.answers import UnfitValues, answer_table, beside, inputs, type_rows, type_values, warn_of_unseen
@@ -28,12 +29,19 @@ def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd
         if unknown := typed.columns[typed.isna().all()].tolist():
             warnings.warn(f"No value for {quoted(unknown)}; taken as unknown.", DataWarning, stacklevel=2)
     else:
-        rows = _read(source).reset_index(drop=True).assign(**values)
-        # A derived column that came with the rows does not know of the values just set.
-        stale = [name for name in rows if name not in values and model.dataset.schema.sources(name) & values.keys()]
-        typed = type_rows(model, rows := rows.drop(columns=stale))
+        rows = _read(source).reset_index(drop=True)
+        if values:
+            rows = _with_values(rows, values, model.dataset.schema)
+        typed = type_rows(model, rows)
     warn_of_unseen(model, typed)
     return beside(answer_table(model, typed, model.predict(typed)), rows)
+
+
+def _with_values(rows: pd.DataFrame, values: dict[str, str], schema: Schema) -> pd.DataFrame:
+    """A derived column that came with the rows does not know of the values that are set, so it is left out."""
+    values = {schema.in_place.get(name, name): value for name, value in values.items()}
+    rows = schema.with_own_names(rows).assign(**values)
+    return rows.drop(columns=[name for name in rows if name not in values and schema.sources(name) & values.keys()])
 
 
 def _read(source: str) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A trained model, as the library hands it over."""
 
 import json
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -9,14 +10,16 @@ from typing import Any
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from scrapefit.atomic import write_text
-from scrapefit.dataset.files import write_csv
+from scrapefit.dataset.outputs.csv import write_csv
+from scrapefit.dataset.plain_frame import is_table
 from scrapefit.errors import ModelError, UsageError
 from scrapefit.model.answers import scored_table, type_rows, warn_of_unseen
 from scrapefit.model.explain import explain
 from scrapefit.model.held_out import held_out_table
 from scrapefit.model.model import Model
+from scrapefit.pipeline.folder import Update, read_whole, updating
 from scrapefit.pipeline.inputs.frames import hand_out
+from scrapefit.pipeline.inputs.new_rows import index_of, new_rows
 from scrapefit.report.sentences import verdict
 
 
@@ -53,7 +56,7 @@ class Result:
     def predict(self, frame: pd.DataFrame) -> pd.Series:
         """A number, a class label or a cluster for each row."""
         values = self.model.labelled(self.model.predict(self._typed(frame)).values)
-        return pd.Series(values, index=frame.index, name=self.metrics["target"] or "cluster")
+        return pd.Series(values, index=index_of(frame), name=self.metrics["target"] or "cluster")
 
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The probability of each class, one column per class."""
@@ -61,7 +64,7 @@ class Result:
         shares = self.model.predict(self._typed(frame)).shares
         if shares is None or not self.model.target:
             raise ModelError(f"{self.metrics['algorithm']} gives no probabilities. Train with `auto` or `linear`.")
-        return pd.DataFrame(shares, index=frame.index, columns=self.model.target.labels)
+        return pd.DataFrame(shares, index=index_of(frame), columns=self.model.target.labels)
 
     def predict_interval(self, frame: pd.DataFrame, level: float = 0.9) -> pd.DataFrame:
         """Columns `low` and `high`, between which the truth lies for `level` of new rows."""
@@ -70,7 +73,7 @@ class Result:
             raise UsageError(f"`level` is a share between 0 and 1, such as 0.9, not {level!r}.")
         typed = self._typed(frame)
         low, high = self.model.interval(typed, self.model.predict(typed).values, level)
-        return pd.DataFrame({"low": low, "high": high}, index=frame.index)
+        return pd.DataFrame({"low": low, "high": high}, index=index_of(frame))
 
     def explain(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Why each row gets its prediction: `base`, the mean over the training rows, and what each feature adds.
@@ -81,14 +84,9 @@ class Result:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the model, `metrics.json`, `predictions.csv` and `report.html`. Other files are left alone."""
-        from scrapefit.model.store.folder import save_model
-        from scrapefit.report.page import Report
-
-        folder, report, predictions = Path(folder), Report(self.model).html(), scored_table(self.model)
-        save_model(self.model, folder)
-        write_text(folder / "metrics.json", json.dumps(self.metrics, ensure_ascii=False, indent=2) + "\n")
-        write_csv(predictions, folder / "predictions.csv")
-        write_text(folder / "report.html", report)
+        with updating(Path(folder)) as update:
+            write_result(self, update)
+            update.commit()
 
     def __repr__(self) -> str:
         return f"<Result: {verdict(self.metrics)}>"
@@ -103,15 +101,30 @@ class Result:
         return held_out_table(self.model)
 
     def _typed(self, frame: pd.DataFrame) -> pd.DataFrame:
-        if not isinstance(frame, pd.DataFrame):
+        if not is_table(frame):
             raise UsageError(f"New rows come as a DataFrame, not a {type(frame).__name__}: pandas.DataFrame([row]).")
-        typed = type_rows(self.model, frame)
+        typed = type_rows(self.model, new_rows(frame))
         warn_of_unseen(self.model, typed)
         return typed
 
     def _require(self, task: str, method: str) -> None:
         if self.metrics["task"] != task:
             raise ModelError(f"{method} is for {task}, and this model is a {self.metrics['task']}. Use predict.")
+
+
+def write_result(result: Result, update: Update) -> None:
+    """Add the model's files to an update of their folder."""
+    from scrapefit.model.store.folder import save_model
+    from scrapefit.report.page import Report
+
+    model = result.model
+    report, predictions = Report(model).html(), scored_table(model)
+    with update.writing() as drafts:
+        save_model(model, drafts)
+        metrics = json.dumps(result.metrics, ensure_ascii=False, indent=2)
+        (drafts / "metrics.json").write_text(f"{metrics}\n", encoding="utf-8")
+        write_csv(replace(model.dataset, frame=predictions), drafts / "predictions.csv")
+        (drafts / "report.html").write_text(report, encoding="utf-8")
 
 
 def load(folder: str | PathLike[str], algorithm: Any = None) -> Result:
@@ -121,4 +134,4 @@ def load(folder: str | PathLike[str], algorithm: Any = None) -> Result:
     """
     from scrapefit.model.store.folder import load_model
 
-    return Result(load_model(Path(folder), algorithm))
+    return Result(read_whole(Path(folder), lambda: load_model(Path(folder), algorithm)))

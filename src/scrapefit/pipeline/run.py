@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 from scrapefit.crawler.options import CrawlOptions
 from scrapefit.errors import JobError
 from scrapefit.job.load import JobSource, load_job
-from scrapefit.pipeline.crawl.run_crawl import Folder, accepted, run_crawl
+from scrapefit.pipeline.crawl.run_crawl import Folder, crawling, require_passed
 
 if TYPE_CHECKING:
-    from scrapefit.dataset.dataset import Dataset
     from scrapefit.job.model import ModelSettings
+    from scrapefit.pipeline.crawl.finish import Crawled
     from scrapefit.pipeline.result import Result
 
 
@@ -28,14 +28,17 @@ def run(
     if loaded.model is None:
         raise JobError("The job has no `model` block. Add one with a `target`, or call scrapefit.crawl for the rows.")
     options = CrawlOptions(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
-    dataset = accepted(run_crawl(loaded, out, options)).dataset
-    return trained(dataset, loaded.model, None if limit else out)
+    with crawling(loaded, out, options) as crawled:
+        require_passed(crawled)
+        return trained(crawled, loaded.model, save=not limit)
 
 
-def trained(dataset: "Dataset", settings: "ModelSettings", out: Folder) -> "Result":
+def trained(crawled: "Crawled", settings: "ModelSettings", *, save: bool = True) -> "Result":
+    """The model's files join the dataset's, so that the folder gets both or neither."""
+    from scrapefit.pipeline.result import write_result
     from scrapefit.pipeline.train import fit
 
-    result = fit(dataset, settings)
-    if out is not None:
-        result.save(out)
+    result = fit(crawled.dataset, settings)
+    if save and crawled.update:
+        write_result(result, crawled.update)
     return result

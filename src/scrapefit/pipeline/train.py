@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import pandas as pd
 
 from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.plain_frame import is_table, plain_frame
 from scrapefit.errors import DataError, DataWarning, ModelError
 from scrapefit.job.load import is_job_file, load_job
 from scrapefit.job.model import ModelSettings
@@ -17,24 +18,23 @@ from scrapefit.job.validate import validated
 from scrapefit.model.findings import quoted
 from scrapefit.model.target import task_for
 from scrapefit.model.training import fit_model
-from scrapefit.pipeline.folder import default_folder
+from scrapefit.pipeline.folder import default_folder, updating
 from scrapefit.pipeline.inputs.data import read_data
 from scrapefit.pipeline.inputs.frames import dataset_of
-from scrapefit.pipeline.result import Result
+from scrapefit.pipeline.inputs.new_rows import new_rows
+from scrapefit.pipeline.result import Result, write_result
 
 
 def train(data: pd.DataFrame | str | PathLike[str], target: str | None = None, **model_keys: Any) -> Result:
     """Train and score a model. The keywords are the keys of a job's `model` block; `test` may also be a frame."""
-    test = model_keys.pop("test") if isinstance(model_keys.get("test"), pd.DataFrame) else None
+    test = model_keys.pop("test") if is_table(model_keys.get("test")) else None
     settings = validated(ModelSettings, {"target": target, **model_keys})
-    dataset = _typed(data.rename(columns=str), settings) if isinstance(data, pd.DataFrame) else read_data(data)
+    dataset = _typed(plain_frame(data), settings) if is_table(data) else read_data(data)
     for note in dataset.notes:
         warnings.warn(note, DataWarning, stacklevel=2)
     if test is None:
         return fit(dataset, settings)
-    return Result(
-        fit_model(_with_test_rows(dataset, test.rename(columns=str), settings), settings, given_test=len(test))
-    )
+    return Result(fit_model(_with_test_rows(dataset, new_rows(test), settings), settings, given_test=len(test)))
 
 
 def fit(dataset: Dataset, settings: ModelSettings) -> Result:
@@ -54,7 +54,7 @@ def _with_test_rows(dataset: Dataset, test: pd.DataFrame, settings: ModelSetting
     """Append the test rows, typed as the training rows were."""
     if test.empty:
         raise ModelError("The test frame has no rows. Pass `test=0` to fit on every row.")
-    frame, test = dataset.frame, dataset.schema.apply(test)
+    frame, test = dataset.frame, dataset.schema.apply(dataset.schema.with_own_names(test))
     offered = [name for name in settings.features or frame if name not in settings.drop and not name.startswith("_")]
     if absent := [name for name in [*offered, settings.target] if name in frame and name not in test]:
         raise ModelError(f"The test frame lacks {quoted(list(dict.fromkeys(absent)))}. It needs the training columns.")
@@ -67,6 +67,16 @@ class Plan:
     data: str | Path
     model_keys: dict[str, Any]
     folder: Path
+
+
+def train_into_folder(plan: Plan, model_keys: dict[str, Any]) -> Result:
+    """The folder stays locked from the reading of its dataset until the model is beside it."""
+    with updating(plan.folder) as update:
+        update.protect([Path(plan.data).expanduser()])
+        result = train(plan.data, **model_keys)
+        write_result(result, update)
+        update.commit()
+    return result
 
 
 def plan_training(source: str, out: Path | None) -> Plan:

@@ -44,6 +44,9 @@ SAVED_AS = {
     "german": "이름;price;day\n사과;1.200,5;03.02.2024\n배;7;27.02.2024\n",
     "sep hint": "sep=|\n" + CLEAN.replace(",", "|"),
     "title": "Fruit, by price\nExported: today\n\n" + CLEAN,
+    "title of as many commas": "Exported on Monday, January 4, 2021\n" + CLEAN,
+    "title of more commas": "Fruit of the year, red, green, and yellow\n" + CLEAN,
+    "commented json": "// today\n/* [1]\n */\n" + pd.read_csv(io.StringIO(CLEAN)).to_json(orient="records", indent=1),
     "padded title": "Fruit,,\n,,\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
@@ -96,6 +99,8 @@ def test_a_totals_row_is_marked():
     [
         ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "line 4"),
         ('a,b\n1,"2\n3,4\n', "line 2"),
+        ('a,b\n1,"x\n2,y\n3,"z\n4,w\n', "line 2"),
+        (b"SQLite format 3\0 broken", "SQLite"),
         ("", "empty"),
         ('{"a": 1}\n{"a": 2}\n{"a": \n', "record 3"),
         ('{"items": [{"a": 1}]}', r"rows: \$.items"),
@@ -133,3 +138,27 @@ def test_whatever_csv_writes_reads_back(rows, delimiter):
 def test_the_header_and_the_first_row_are_told_apart(content, names):
     columns = read(content)
     assert (list(columns), len(columns[names[0]])) == (names, 3)
+
+
+def test_open_quotes_in_tsv_are_part_of_the_text():
+    content = 'id\ttext\n1\t"Great phone\n2\tok\n3\t"Meh" at best\n'
+    assert read(content) == {"id": [1, 2, 3], "text": ['"Great phone', "ok", '"Meh" at best']}
+
+
+def test_quotes_that_may_have_swallowed_rows_are_reported():
+    assert "join 3 lines into 1 row" in read_data(b'id\ttext\n1\t"Great\n2\tok\n3\tabout 12"\n').notes[0]
+
+
+@pytest.mark.parametrize("last_line", ["3,short\n", "3\n"])
+def test_a_long_field_is_read(last_line):
+    text = 'He said, "no". ' + "word " * 30_000 + "end"
+    assert read(pd.DataFrame({"id": [1, 2], "text": text}).to_csv(index=False) + last_line)["text"][:2] == [text] * 2
+
+
+def test_a_header_with_spaces_after_its_commas_is_no_title():
+    assert list(read("first name, test score\nKim,absent\nLee,2\nPark,3\n")) == ["first name", "test score"]
+
+
+def test_a_new_key_in_every_record_is_refused():
+    with pytest.raises(scrapefit.DataError, match="6,000 different keys"):
+        read("".join(f'{{"k{number}": 1}}\n' for number in range(6000)))

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from scrapefit.dataset.assemble.follow import join_followed
 from scrapefit.dataset.assemble.level import stack_pages
-from scrapefit.dataset.typing.infer import Origin
+from scrapefit.dataset.typing.decision import Origin
 from scrapefit.extract.page_rows import PageRows
 from scrapefit.extract.rows import Rows
 from scrapefit.job.pages import PageBlock

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from scrapefit.dataset.assemble.level import Level
 from scrapefit.dataset.typing.arrow import TEXT
-from scrapefit.dataset.typing.infer import Origin
+from scrapefit.dataset.typing.decision import Origin
 from scrapefit.extract.page_rows import NO_LINK
-from scrapefit.extract.rows import Rows, free_name
+from scrapefit.extract.rows import free_name
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 
 _SHARED_COLUMNS = ("_url", "_parent", "_error", "_total")  # one for both levels, in which the child's value wins
@@ -44,13 +44,14 @@ def join_followed(parent: Level, child: Level, errors: Mapping[int, str]) -> Lev
             new_names[name] = free_name(name, columns)
             columns[new_names[name]] = values
 
+    child_origins = {new: child.origins.get(old, Origin()) for old, new in new_names.items()}
     notes = list(dict.fromkeys([*parent.rows.notes, *child.rows.notes]))
     return replace(
         parent,
-        rows=Rows(columns, len(parent_rows), notes=notes, schema=parent.rows.schema),
+        rows=replace(parent.rows, columns=columns, count=len(parent_rows), notes=notes, lang=None),
         branches=parent.branches[parent_rows],
         type_rules=_joined_rules(parent, child, new_names),
-        origins=parent.origins | {new: child.origins.get(old, Origin()) for old, new in new_names.items()},
+        origins=_for_rows(parent.origins, parent_rows) | _for_rows(child_origins, child_rows),
     )
 
 
@@ -62,6 +63,14 @@ def _matching_rows(followed: NDArray[np.int64], child_branches: NDArray[np.int64
     parent_rows = np.repeat(np.arange(len(followed)), repeats)
     nth_child = np.arange(len(parent_rows)) - np.repeat(np.cumsum(repeats) - repeats, repeats)
     return parent_rows, pa.array(first_child[parent_rows] + nth_child, mask=child_counts[parent_rows] == 0)
+
+
+def _for_rows(origins: Mapping[str, Origin], rows: Any) -> dict[str, Origin]:
+    """Each cell keeps the time of its own page. The columns of one level go on sharing one array of them."""
+    times = {id(origin.fetched_at): origin.fetched_at for origin in origins.values() if origin.fetched_at is not None}
+    # A row without a child has no cell either, so any time will do for it.
+    taken = {key: pa.array(seconds).take(rows).fill_null(0).to_numpy() for key, seconds in times.items()}
+    return {name: origin._replace(fetched_at=taken.get(id(origin.fetched_at))) for name, origin in origins.items()}
 
 
 def _joined_rules(parent: Level, child: Level, new_names: Mapping[str, str]) -> dict[str, TypeRule]:

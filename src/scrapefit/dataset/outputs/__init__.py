@@ -7,7 +7,7 @@ from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs.files import write_files
 from scrapefit.job.job import DatasetSettings
 
-# The path is the run's folder. An output returns the files that it wrote there.
+# The path is a folder of drafts, which replace the run's files together. An output returns those that it wrote.
 Output = Callable[[Dataset, DatasetSettings, Path], list[Path]]
 
 OUTPUTS: list[Output] = [

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.typing.arrow import TEXT, from_series, to_pandas
+from scrapefit.extract.files.written import layout_of
 
 BATCH_ROWS = 100_000
 
@@ -16,7 +18,7 @@ BATCH_ROWS = 100_000
 def lists_as_json(frame: pd.DataFrame) -> pd.DataFrame:
     flat = frame.copy(deep=False)
     for name in flat.columns[flat.dtypes == np.dtype(object)]:
-        flat[name] = flat[name].map(_as_json)
+        flat[name] = flat[name].map(_as_json).astype(object)
     return flat
 
 
@@ -38,6 +40,11 @@ def iso_dates(column: pd.Series) -> Any:
     return to_pandas(array.cast(TEXT))
 
 
+def layout(dataset: Dataset) -> str:
+    """What a reader needs to make the same columns of them again."""
+    return layout_of(pa.Schema.from_pandas(dataset.frame, preserve_index=False), dataset.schema.to_json())
+
+
 def records(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """Each row as Python values, with None for what is missing."""
     for batch in pa.Table.from_pandas(frame, preserve_index=False).to_batches(BATCH_ROWS):
@@ -46,5 +53,5 @@ def records(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
 
 def _as_json(value: Any) -> Any:
     if isinstance(value, list | np.ndarray):
-        return json.dumps(list(value), ensure_ascii=False, default=str)
+        return json.dumps(value.tolist() if isinstance(value, np.ndarray) else value, ensure_ascii=False, default=str)
     return value

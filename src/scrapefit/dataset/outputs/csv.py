@@ -1,6 +1,7 @@
 """CSV that is safe to open in a spreadsheet."""
 
 import codecs
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,7 @@ import pyarrow.csv
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs.cells import dates_as_text, lists_as_json
 from scrapefit.dataset.typing.arrow import TEXT, from_series, to_pandas
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from scrapefit.extract.files.written import FORMULA_START
 
 
 def write_csv(dataset: Dataset, path: Path) -> None:
@@ -31,11 +31,11 @@ def spreadsheet_safe(frame: pd.DataFrame) -> pd.DataFrame:
             continue
         values = from_series(column.astype("str") if column.dtype == "category" else column)
         safe[name] = to_pandas(_defused(values) if values.type == TEXT else values)
-    return safe.rename(columns=lambda name: f"'{name}" if str(name).startswith(_FORMULA_STARTS) else name)
+    return safe.rename(columns=lambda name: f"'{name}" if re.match(FORMULA_START, str(name)) else name)
 
 
 def _defused(texts: Any) -> Any:
-    is_risky = pc.is_in(pc.utf8_slice_codeunits(texts, 0, 1), pa.array(_FORMULA_STARTS, TEXT))
+    is_risky = pc.match_substring_regex(texts, f"^{FORMULA_START}")
     if not pc.any(is_risky).as_py():
         return texts
     return pc.if_else(is_risky, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)

@@ -2,10 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
 from pathlib import Path
 
-from scrapefit.atomic import replacing
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs.csv import write_csv
 from scrapefit.dataset.outputs.jsonl import write_jsonl
@@ -30,11 +28,10 @@ def write_files(dataset: Dataset, settings: DatasetSettings, folder: Path) -> li
 
 
 def write_formats(dataset: Dataset, stem: Path, formats: Iterable[Format] = ()) -> list[Path]:
-    """No file is replaced until all are written. Parquet is always one: it is the record that later runs read."""
+    """Parquet is always one of them: it is the record that later runs read."""
     wanted: list[Format] = ["parquet", *formats]
     paths = {name: stem.with_name(f"{stem.name}.{name}") for name in wanted}
-    with ExitStack() as drafts:
-        for name, path in paths.items():
-            logger.info("Writing %d rows to %s", len(dataset.frame), path.name)
-            WRITERS[name](dataset, drafts.enter_context(replacing(path)))
+    for name, path in paths.items():
+        logger.info("Writing %d rows to %s", len(dataset.frame), path.name)
+        WRITERS[name](dataset, path)
     return list(paths.values())

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from scrapefit.dataset.dataset import Dataset
-from scrapefit.extract.files.data_file import SCHEMA_KEY
+from scrapefit.extract.files.written import SCHEMA_KEY
 
 _ROW_GROUP = 400_000
 

@@ -29,7 +29,8 @@ TOTAL = "_total"
 @dataclass
 class Typed:
     columns: dict[str, Any] = field(default_factory=dict)
-    stray_texts: dict[str, Any] = field(default_factory=dict)  # `_price_text`, for the cells that `price` lost
+    # What the columns lost: `_price_text` has the cells that are no price, and `_time_local` the page's own clock.
+    companions: dict[str, Any] = field(default_factory=dict)
     types: dict[str, ColumnType] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -117,14 +118,16 @@ def _add_converted(typed: Typed, column: _Column, decision: Decision) -> None:
     logger.info("Column %r is %s", name, kind)
 
     shapes = decision.shapes if column.totals is None else None
-    values, strays, is_relative = convert(cells, kind, shapes, column.fetched_at)
+    values, strays, is_relative, local_times = convert(cells, kind, shapes, column.fetched_at)
     if column.cleaning and kind.family == "number":
         kind = kind._replace(magnitudes=magnitudes_of(values))
     typed.types[name] = kind._replace(cleaning=column.cleaning, is_relative=is_relative)
     typed.columns[name] = with_items(column.whole, values) if holds_lists(column.whole) else values
+    if local_times is not None and not holds_lists(column.whole):
+        typed.companions[f"_{name}_local"] = local_times
     if strays is None:
         return
-    typed.stray_texts[f"_{name}_text"] = stray_texts(column.whole, strays)
+    typed.companions[f"_{name}_text"] = stray_texts(column.whole, strays)
     unexpected = strays if column.totals is None else strays & ~np.asarray(column.totals)
     if unexpected.any():
         typed.notes.append(_stray_note(name, kind, cells, values, unexpected))

@@ -24,6 +24,7 @@ class Converted(NamedTuple):
     values: Any
     strays: Mask | None = None  # the cells that say something, but not something of this type
     is_relative: bool = False
+    local_times: Any = None  # on the page's clock, if that is not the UTC of `values`
 
 
 def convert(array: Any, kind: ColumnType, shapes: Shapes | None = None, fetched_at: Any = None) -> Converted:
@@ -34,15 +35,14 @@ def convert(array: Any, kind: ColumnType, shapes: Shapes | None = None, fetched_
     if already := _already_typed(array, kind):
         return already
     shapes = shapes or Shapes(for_reading(array))
-    is_relative = False
     if kind.kind == "date":
-        values, is_relative = _dates(shapes, kind, fetched_at)
+        converted = _dates(shapes, kind, fetched_at)
     else:
-        values = _booleans(shapes) if kind.kind == "boolean" else _numbers(shapes, kind)
-    if not values.null_count:
-        return Converted(values, None, is_relative)
-    strays = np.asarray(values.is_null()) & ~shapes.spread(shapes.say_nothing)
-    return Converted(values, strays if strays.any() else None, is_relative)
+        converted = Converted(_booleans(shapes) if kind.kind == "boolean" else _numbers(shapes, kind))
+    if not converted.values.null_count:
+        return converted
+    strays = np.asarray(converted.values.is_null()) & ~shapes.spread(shapes.say_nothing)
+    return converted._replace(strays=strays if strays.any() else None)
 
 
 def native_type(values: Any) -> ColumnType | None:
@@ -102,19 +102,31 @@ def _numbers(shapes: Shapes, kind: ColumnType) -> Any:
     return pa.array(values, mask=missing if missing.any() else None)
 
 
-def _dates(shapes: Shapes, kind: ColumnType, fetched_at: Any) -> tuple[Any, bool]:
-    """The values, and whether any is relative."""
-    if kind.format:
-        texts = pc.utf8_trim_whitespace(shapes.texts).to_pandas()
-        dates = pd.to_datetime(
-            texts, format=kind.format.replace("%-", "%"), errors="coerce", utc="%z" in kind.format
-        ).dt.as_unit("us")
-        # New rows may come from our own CSV, in which dates are ISO.
-        if dates.notna().any():
-            return pa.array(dates), False
+def _dates(shapes: Shapes, kind: ColumnType, fetched_at: Any) -> Converted:
+    # New rows may also come from our own CSV, in which dates are ISO whatever the format.
+    if kind.format and (formatted := _formatted_dates(shapes.texts, kind.format)):
+        return formatted
     read = read_dates(shapes, kind, fetched_at)
-    moments, zone = read.moments, None if read.offsets is None else "UTC"
-    return pa.array(moments.view(np.int64), pa.timestamp("us", zone), mask=np.isnat(moments)), read.is_relative
+    if read.offsets is None:
+        return Converted(_timestamps(read.shown), is_relative=read.is_relative)
+    local_times = _timestamps(read.shown) if read.offsets.any() else None
+    return Converted(_timestamps(read.moments, "UTC"), is_relative=read.is_relative, local_times=local_times)
+
+
+def _formatted_dates(texts: Any, pattern: str) -> Converted | None:
+    cells, pattern = pc.utf8_trim_whitespace(texts).to_pandas(), pattern.replace("%-", "%")
+    dates = pd.to_datetime(cells, format=pattern, errors="coerce", utc="%z" in pattern).dt.as_unit("us")
+    if dates.isna().all():
+        return None
+    if "%z" not in pattern:
+        return Converted(pa.array(dates))
+    # One by one, since a pandas column has only one zone.
+    shown = {cell: pd.to_datetime(cell, format=pattern).tz_localize(None) for cell in cells[dates.notna()].unique()}
+    return Converted(pa.array(dates), local_times=pa.array(cells.map(shown).dt.as_unit("us")))
+
+
+def _timestamps(moments: Any, zone: str | None = None) -> Any:
+    return pa.array(moments.view(np.int64), pa.timestamp("us", zone), mask=np.isnat(moments))
 
 
 def _booleans(shapes: Shapes) -> Any:

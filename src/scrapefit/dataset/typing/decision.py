@@ -16,7 +16,6 @@ class Origin(NamedTuple):
     locale: str | None = None  # as the user states
     fetched_at: Any = None  # for each row, when its page was fetched, in epoch seconds; None is now
     earlier: ColumnType | None = None  # its type in the run that this one continues
-    earlier_mark: str | None = None
 
 
 @dataclass

@@ -32,6 +32,8 @@ def decide(
     for name, texts in columns.items():
         origin = origins[name]
         decision = _first_look(texts, rules.get(name), origin.locale or origin.lang)
+        if origin.earlier and not decision.kind.declared:
+            decision = _continued(decision, texts, rules.get(name), origin.earlier)
         groups.setdefault((origin.lang, origin.locale), {})[name] = decision
     for group in groups.values():
         shared_mark = _agreed(each.own_mark for each in group.values() if each.kind.family == "number")
@@ -69,6 +71,16 @@ def _first_look(texts: Any, rule: TypeRule | None, language: str | None) -> Deci
     if not kind.declared and (numbers := as_numbers(shapes, kind)) and not has_dates_in_words(shapes, kind):
         return numbers
     return as_dates(shapes, kind) or Decision(kind)
+
+
+def _continued(decision: Decision, texts: Any, rule: TypeRule | None, earlier: ColumnType) -> Decision:
+    """One run's few cells do not change a column's kind: `Sold out` among three prices is a stray, as among 300."""
+    if earlier.kind == "text" and rule is None:
+        return Decision(ColumnType())
+    if decision.kind.kind != "text" or decision.doubt or earlier.family not in ("number", "date"):
+        return decision
+    insisting = TypeRule(type="number") if earlier.family == "number" else TypeRule(type="date")
+    return _first_look(texts, insisting, decision.kind.language)
 
 
 def _may_hold_figures(texts: Any) -> bool:

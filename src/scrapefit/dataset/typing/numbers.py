@@ -32,7 +32,6 @@ def settle_numbers(decision: Decision, stated_mark: str | None, shared_mark: str
     """`stated_mark` is the column's `decimal` key, and `shared_mark` what the other columns agree on."""
     earlier = origin.earlier if origin.earlier and origin.earlier.family == "number" else None
     known = stated_mark or locales.decimal_mark(origin.locale) or decision.own_mark or _shown_mark(earlier)
-    known = known or origin.earlier_mark
     kind = decision.kind._replace(decimal=known or _likeliest_mark(decision, shared_mark, origin.lang))
     shapes = decision.shapes
     if shapes is None:

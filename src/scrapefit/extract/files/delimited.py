@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections import Counter
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -13,10 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from scrapefit.extract.files.sheet import HEAD_LINES, data_rows, find_header
-from scrapefit.extract.rows import Rows
+from scrapefit.extract.rows import MAX_COLUMNS, Rows
 from scrapefit.page.payload import Unreadable
+from scrapefit.phrases import counted
 
-MAX_COLUMNS = 20_000
 _DELIMITERS = "\t;,|"  # a tie goes to the first: commas also stand inside numbers
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
 _HEAD_CHARACTERS = 1 << 20
@@ -25,10 +24,12 @@ _HEAD_CHARACTERS = 1 << 20
 def read_delimited(text: str) -> Rows:
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
+    if len(text) > csv.field_size_limit():
+        csv.field_size_limit(len(text))  # the module has no limit for one reader
     head = text[:_HEAD_CHARACTERS]
     delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda candidate: _regularity(_head_lines(head, candidate)))
     lines = _head_lines(head, delimiter)
-    start, header = find_header(lines)
+    start, header = find_header(lines, prose=_sentences(head) if delimiter == "," else ())
     if len(header or ()) == 1:
         delimiter = "\x1f"  # one column, whose commas are decimal marks
     width = len(header or lines[start])
@@ -39,16 +40,31 @@ def read_delimited(text: str) -> Rows:
     for _ in islice(reader, start):
         pass
     body = text[stream.tell() :]
-    columns = _regular(body, delimiter, width) or _irregular(body, delimiter, width, reader.line_num)
-    return data_rows(header, [pc.ascii_trim_whitespace(column) for column in columns])
+    columns = _quickly(body, delimiter, width) or _irregular(body, delimiter, width, reader.line_num)
+    rows = data_rows(header, [pc.ascii_trim_whitespace(column) for column in columns])
+    if width > 1 and _spans_lines(columns, body) and (bare := _regular(body, delimiter, width, quotes=False)):
+        rows.notes.append(
+            f"Quotes join {len(bare[0]):,} lines into {counted(len(columns[0]))}, though each line could be a row. "
+            "If they are only part of the text, put each such value in quotes, with its own quotes doubled."
+        )
+    return rows
 
 
-def _head_lines(head: str, delimiter: str) -> list[list[str]]:
-    lines: list[list[str]] = []
-    reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True)
-    with suppress(csv.Error):  # at a very long field; the lines before it are sample enough
-        lines += islice(reader, HEAD_LINES)
-    return lines
+def _head_lines(head: str, delimiter: str, *, trimmed: bool = True) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=trimmed)
+    return list(islice(reader, HEAD_LINES))
+
+
+def _sentences(head: str) -> set[int]:
+    """The first lines that have a space after each comma and read as a title, above lines that have no such spaces."""
+    found: set[int] = set()
+    for number, line in enumerate(_head_lines(head, ",", trimmed=False)):
+        cells = [cell for cell in line if cell.strip()]
+        if not all(cell.startswith(" ") for cell in cells[1:]):
+            return found
+        if any(len(cell.split()) > 2 or any(map(str.isdigit, cell)) for cell in cells):
+            found.add(number)
+    return set()
 
 
 def _regularity(lines: list[list[str]]) -> float:
@@ -63,16 +79,42 @@ def _regularity(lines: list[list[str]]) -> float:
     return -1 if only_splits_numbers else count / len(widths)
 
 
-def _regular(body: str, delimiter: str, width: int) -> list[Any] | None:
-    """Arrow reads many times faster than `csv`, but only files whose lines are all alike."""
-    if body.count('"') % 2 or f'{delimiter} "' in body:
+def _quickly(body: str, delimiter: str, width: int) -> list[Any] | None:
+    """Arrow reads many times faster than `csv`, but it lets an open quote swallow the lines up to the next one."""
+    if '"' not in body or _is_well_quoted(body, delimiter):
+        return _regular(body, delimiter, width)
+    if f'{delimiter} "' in body and delimiter != "\t":
         return None
+    if delimiter == "\t":  # plain TSV has no quoting, so these quotes are part of the text
+        return _regular(body, delimiter, width, quotes=False)
+    columns = _regular(body, delimiter, width)
+    return None if columns is None or body.count('"') % 2 or _spans_lines(columns, body) else columns
+
+
+def _is_well_quoted(body: str, delimiter: str) -> bool:
+    """Every quote that opens a value closes at the end of one."""
+    ends = rf"\x{{{ord(delimiter):x}}}\r\n"
+    value = rf'(?:"(?:[^"]|"")*"| *(?:[^" {ends}][^{ends}]*)?)'
+    return bool(pc.match_substring_regex(pa.scalar(body, pa.large_string()), rf"^(?:{value}[{ends}])*{value}$").as_py())
+
+
+def _spans_lines(columns: list[Any], body: str) -> bool:
+    return '"' in body and len(columns[0]) < body.rstrip().count("\n") + 1
+
+
+def _regular(body: str, delimiter: str, width: int, *, quotes: bool = True) -> list[Any] | None:
+    """None unless all the lines are alike."""
     names = [str(at) for at in range(width)]
     try:
         return pyarrow.csv.read_csv(
             pa.BufferReader(body.encode()),
             pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 24),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter,
+                quote_char='"' if quotes else False,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+            ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         ).columns
     except pa.ArrowInvalid:

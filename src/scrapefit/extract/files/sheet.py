@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -13,19 +13,26 @@ from scrapefit.extract.tables.header import Line, header_height, header_names, n
 from scrapefit.extract.tables.totals import total_rows
 from scrapefit.page.payload import Unreadable
 from scrapefit.page.text import tidy
+from scrapefit.values.hinted import Hinted
 
 HEAD_LINES = 100
 
 
-def find_header(lines: Sequence[Sequence[str]]) -> tuple[int, list[str] | None]:
-    """From a sheet's first lines: where its data starts, and its header if it has one."""
+def find_header(lines: Sequence[Sequence[str]], prose: Container[int] = ()) -> tuple[int, list[str] | None]:
+    """From a sheet's first lines: where its data starts, and its header if it has one.
+
+    `prose` holds the numbers of the lines that were split at the commas of a sentence.
+    """
     filled = {at: [tidy(cell) for cell in line] for at, line in enumerate(lines) if "".join(line).strip()}
     if not filled:
         raise Unreadable("the file has no rows")
     widths = Counter(map(_filled_cells, filled.values()))
     usual = max(widths, key=lambda width: (width * widths[width], width))
     numbers, body = list(filled), list(filled.values())
-    while len(body) > 1 and _is_title(body, usual, set_apart=numbers[1] > numbers[0] + 1):
+    while len(body) > 1:
+        is_sentence = numbers[0] in prose and _is_above_a_header(body, usual)
+        if not is_sentence and not _is_title(body, usual, set_apart=numbers[1] > numbers[0] + 1):
+            break
         del numbers[0], body[0]
     height = header_height([Line(texts) for texts in body], expected=True)
     if not height:
@@ -42,6 +49,11 @@ def _is_title(lines: list[list[str]], usual: int, *, set_apart: bool) -> bool:
     if filled >= usual:
         return set_apart and names_its_columns(second, rest) and not names_its_columns(first, rest)
     return filled == 1 or 2 * filled <= usual or _filled_cells(second) <= filled or names_its_columns(second, rest)
+
+
+def _is_above_a_header(lines: list[list[str]], usual: int) -> bool:
+    first, second, *rest = lines
+    return len(first) > len(second) >= usual or names_its_columns(second, rest)
 
 
 def _filled_cells(line: list[str]) -> int:
@@ -127,7 +139,7 @@ class _Body:
 def _plain(cell: Any) -> Any:
     """Workbooks hold every number as a float."""
     if isinstance(cell, str):
-        return cell.strip()
+        return cell if isinstance(cell, Hinted) else cell.strip()
     return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53 else cell
 
 

@@ -4,7 +4,6 @@ import hashlib
 import json
 import logging
 import warnings
-from contextlib import ExitStack
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +14,6 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from skops.io.exceptions import UntrustedTypesFoundException
 
-from scrapefit.atomic import replacing
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import DataWarning, ModelError
@@ -40,28 +38,26 @@ LIBRARIES = ("scikit-learn", "lightgbm")
 
 
 def save_model(model: Model, folder: Path) -> None:
-    """All three files are drafted before any is replaced."""
+    """`folder` holds the drafts of an update, which puts the files in place together."""
     settings = model.settings
     is_object = not isinstance(settings.algorithm, str)
-    with ExitStack() as drafts:
-        draft = {name: drafts.enter_context(replacing(folder / name)) for name in (MANIFEST, PIPELINE, ROWS)}
-        draft[PIPELINE].write_bytes(_dumped(model))
-        write_rows(model, draft[ROWS])
-        manifest = {
-            "format": FORMAT,
-            "versions": {"scrapefit": VERSION} | {name: version(name) for name in LIBRARIES},
-            "sha256": {name: _digest(draft[name]) for name in (PIPELINE, ROWS)},
-            "settings": settings.model_dump(exclude_defaults=True, exclude={"algorithm"} if is_object else None),
-            "estimator_object": settings.algorithm_name if is_object else None,
-            "schema": model.dataset.schema.to_dict(),
-            "notes": list(model.dataset.notes),
-            "given_test": model.given_test,
-            "target": asdict(model.target) if model.target else None,
-            "calibration": asdict(model.calibration),
-            "mean_prediction": model.mean_prediction,
-            "metrics": model.metrics,
-        }
-        draft[MANIFEST].write_text(json.dumps(manifest, ensure_ascii=False, default=_plain), encoding="utf-8")
+    (folder / PIPELINE).write_bytes(_dumped(model))
+    write_rows(model, folder / ROWS)
+    manifest = {
+        "format": FORMAT,
+        "versions": {"scrapefit": VERSION} | {name: version(name) for name in LIBRARIES},
+        "sha256": {name: _digest(folder / name) for name in (PIPELINE, ROWS)},
+        "settings": settings.model_dump(exclude_defaults=True, exclude={"algorithm"} if is_object else None),
+        "estimator_object": settings.algorithm_name if is_object else None,
+        "schema": model.dataset.schema.to_dict(),
+        "notes": list(model.dataset.notes),
+        "given_test": model.given_test,
+        "target": asdict(model.target) if model.target else None,
+        "calibration": asdict(model.calibration),
+        "mean_prediction": model.mean_prediction,
+        "metrics": model.metrics,
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False, default=_plain), encoding="utf-8")
 
 
 def _dumped(model: Model) -> bytes:

@@ -14,18 +14,24 @@ from scrapefit.dataset.outputs import write_outputs
 from scrapefit.dataset.outputs.files import write_formats
 from scrapefit.dataset.steps import add_history, shape
 from scrapefit.dataset.steps.context import Context
+from scrapefit.dataset.typing.decision import Origin
 from scrapefit.errors import DataError
 from scrapefit.job.job import Job
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
-from scrapefit.pipeline.crawl.summary import LastGood, Summary, read_last_good, summarize, write_summary
-from scrapefit.pipeline.inputs.data import read_data
+from scrapefit.pipeline.crawl.history import read_history
+from scrapefit.pipeline.crawl.last_good import LastGood, read_last_good
+from scrapefit.pipeline.crawl.summary import Summary, summarize, write_summary
+from scrapefit.pipeline.folder import Update
+
+_PARTIAL, _PREVIEW = "dataset.partial", "dataset.preview"
 
 
 @dataclass(frozen=True)
 class Crawled:
     dataset: Dataset
     summary: Summary
-    files: list[Path]
+    files: list[Path]  # where they are once the update is committed
+    update: Update | None  # of the run's folder, if it has one
 
     @property
     def complaint(self) -> str | None:
@@ -36,10 +42,11 @@ class Crawled:
         return "\n".join(lines) or None
 
 
-def finish(job: Job, result: CrawlResult, folder: Path | None, *, began: float, preview: bool) -> Crawled:
+def finish(job: Job, result: CrawlResult, update: Update | None, *, began: float, preview: bool) -> Crawled:
     """A fault does not stop the work: the rows go as far as they can, so that the user can see what was had."""
-    last_good = read_last_good(folder) if folder else None
-    context = Context(settings=job.dataset, started=result.started, earlier=_earlier_dataset(job, folder))
+    last_good = read_last_good(update.folder) if update else None
+    earlier = read_history(job, update.folder, started=result.started) if update else None
+    context = Context(settings=job.dataset, started=result.started, earlier=earlier)
 
     assembly = assemble(job.levels, result.pages_by_level, result.lost_branches)
     faults = [*page_faults(result, job.expect), *rule_faults(job, result, assembly.fills)]
@@ -48,39 +55,38 @@ def finish(job: Job, result: CrawlResult, folder: Path | None, *, began: float, 
     if data_fault and not faults:  # after another fault, it most likely follows from that one
         faults.append(data_fault)
     dataset = replace(dataset, notes=[*remarks(job, result), *dataset.notes])
-    this_run = LastGood(job=job.fingerprint(), rows=len(dataset.frame))
+    own_rows = len(dataset.frame)
 
     if not faults and not preview:
-        last_rows = last_good.rows if last_good and last_good.job == this_run.job else None
         try:
-            faults += expectation_faults(dataset.frame, job.expect, last_rows)
+            faults += expectation_faults(dataset.frame, job.expect, last_good.rows_for(job) if last_good else None)
             if not faults:
                 dataset = add_history(dataset, context)
         except DataError as error:
             faults.append(str(error))
 
     faults = [Secrets.of(job).hide(fault.strip()) for fault in faults]
-    files = _write(dataset, job, folder, failed=bool(faults), preview=preview) if folder else []
     summary = summarize(result, dataset, faults, seconds=time.perf_counter() - began)
-    if folder and not preview:
-        write_summary(folder, summary, last_good if faults else this_run)
-    return Crawled(dataset, summary, files)
+    if update is None:
+        return Crawled(dataset, summary, files=[], update=None)
 
-
-def _earlier_dataset(job: Job, folder: Path | None) -> Dataset | None:
-    if folder and job.dataset.append and (folder / "dataset.parquet").exists():
-        return read_data(folder / "dataset.parquet", typed=False)
-    return None
+    with update.writing() as drafts:
+        if preview:
+            files = write_formats(dataset, drafts / _PREVIEW, job.dataset.formats)
+        elif faults:
+            files = write_formats(dataset, drafts / _PARTIAL)
+            write_summary(summary, last_good, drafts)
+        else:
+            files = write_outputs(dataset, job.dataset, drafts)
+            write_summary(summary, LastGood.of(job, rows=own_rows, files=files), drafts)
+            # A format that the job no longer asks for would go on showing an earlier run's rows.
+            update.remove([f"{_PARTIAL}.parquet", *(last_good.files if last_good else ())])
+    return Crawled(dataset, summary, files=[update.folder / file.name for file in files], update=update)
 
 
 def _typed_and_shaped(assembly: Assembly, context: Context) -> tuple[Dataset, str | None]:
     """The dataset as far as it can be made, and what stopped it."""
-    origins = dict(assembly.origins)
-    if context.earlier:
-        for name, origin in origins.items():
-            earlier_type = context.earlier.schema.types.get(context.settings.rename.get(name, name))
-            if earlier_type and earlier_type.decimal == ",":
-                origins[name] = origin._replace(earlier_mark=",")
+    origins = _with_earlier_types(assembly.origins, context)
     try:
         typed = Dataset.from_rows(assembly.rows, assembly.type_rules, origins=origins)
     except DataError as error:
@@ -93,11 +99,15 @@ def _typed_and_shaped(assembly: Assembly, context: Context) -> tuple[Dataset, st
         return typed, str(error)
 
 
-def _write(dataset: Dataset, job: Job, folder: Path, *, failed: bool, preview: bool) -> list[Path]:
-    if preview:
-        return write_formats(dataset, folder / "dataset.preview", job.dataset.formats)
-    if failed:
-        return write_formats(dataset, folder / "dataset.partial")
-    files = write_outputs(dataset, job.dataset, folder)
-    (folder / "dataset.partial.parquet").unlink(missing_ok=True)
-    return files
+def _with_earlier_types(origins: dict[str, Origin], context: Context) -> dict[str, Origin]:
+    """Typing holds to the history's types. It knows a column by its name on the page, before any step."""
+    if context.earlier is None:
+        return origins
+    frame, schema, renames = context.earlier.frame, context.earlier.schema, context.settings.rename
+    continued = dict(origins)
+    for page_name in [*origins, *renames, *frame]:  # a regex's groups have no origin yet
+        name = renames.get(page_name, page_name)
+        stored = schema.in_place.get(name, name)
+        if stored in frame and frame[stored].notna().any():
+            continued[page_name] = origins.get(page_name, Origin())._replace(earlier=schema.types.get(stored))
+    return continued

@@ -4,8 +4,8 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -14,10 +14,13 @@ from typing import TYPE_CHECKING, Any
 from scrapefit.crawler.archive import Archive
 from scrapefit.crawler.engine import crawl_pages
 from scrapefit.crawler.options import CrawlOptions
+from scrapefit.crawler.result import CrawlResult
+from scrapefit.crawler.urls import file_path
 from scrapefit.errors import CrawlError, DataWarning, UsageError
 from scrapefit.job.job import Job
 from scrapefit.job.load import JobSource, load_job
-from scrapefit.pipeline.folder import claimed
+from scrapefit.pipeline.crawl.history import require_history_kept, require_unchanged
+from scrapefit.pipeline.folder import Update, updating
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,13 +48,14 @@ def crawl(
     `scheduler` is the address of a Dask scheduler, or a `distributed.Client`.
     """
     options = CrawlOptions(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
-    crawled = accepted(run_crawl(load_job(job), out, options))
+    with crawling(load_job(job), out, options) as crawled:
+        require_passed(crawled)
     from scrapefit.pipeline.inputs.frames import hand_out  # only now: pandas is slow to import
 
     return hand_out(crawled.dataset)
 
 
-def accepted(crawled: "Crawled") -> "Crawled":
+def require_passed(crawled: "Crawled") -> None:
     """For a library call: a failed run raises, and anything else worth knowing is a warning."""
     if crawled.complaint:
         raise CrawlError(crawled.complaint)
@@ -61,12 +65,34 @@ def accepted(crawled: "Crawled") -> "Crawled":
         notes.append(f"{len(problems):,} of the pages could not be had, such as {first['url']} ({first['cause']}).")
     for note in notes:
         warnings.warn(note, DataWarning, stacklevel=3)
-    return crawled
 
 
-def run_crawl(job: Job, out: Folder, options: CrawlOptions) -> "Crawled":
-    began = time.perf_counter()
+@contextmanager
+def crawling(job: Job, out: Folder, options: CrawlOptions) -> Iterator["Crawled"]:
+    """Yields the finished crawl, with its folder still locked, so that a model can join the same update.
+
+    The files take their places when the block ends. An error there, such as a model that cannot be trained, does not
+    cost the dataset. After an interrupt or a full disk the folder stays as it was, and the next run resumes.
+    """
     folder = None if out is None else Path(out)
+    _require_possible(job, folder, options)
+    if folder is None:
+        yield _crawled(job, options, archive=None, update=None)
+        return
+    with updating(folder) as update, closing(Archive(folder / ARCHIVE)) as archive:
+        if not options.is_partial:
+            require_history_kept(job, folder)
+        crawled = _crawled(job, options, archive=archive, update=update)
+        try:
+            yield crawled
+        except Exception:
+            if not update.is_abandoned:
+                _commit(crawled, archive, update)
+            raise
+        _commit(crawled, archive, update)
+
+
+def _require_possible(job: Job, folder: Path | None, options: CrawlOptions) -> None:
     if options.offline and options.fresh:
         raise UsageError("--offline reads the archive and --fresh fetches anew; choose one.")
     reads_the_web = any(address.startswith(("http", "$")) for address in job.addresses)
@@ -74,18 +100,30 @@ def run_crawl(job: Job, out: Folder, options: CrawlOptions) -> "Crawled":
         raise UsageError(
             f"There is no archive in {folder or 'a folder'} to read offline. Run the job once without --offline."
         )
-    with ExitStack() as held:
-        archive = None
-        if folder:
-            held.enter_context(claimed(folder))
-            archive = held.enter_context(closing(Archive(folder / ARCHIVE)))
-        result = crawl_pages(job, replace(options, progress=_importing_meanwhile(options.progress)), archive)
-        from scrapefit.pipeline.crawl.finish import finish
 
-        crawled = finish(job, result, folder, began=began, preview=options.is_partial)
-        if archive and not result.failures and not options.offline and not options.is_partial:
-            archive.complete()
-        return crawled
+
+def _crawled(job: Job, options: CrawlOptions, *, archive: Archive | None, update: Update | None) -> "Crawled":
+    began = time.perf_counter()
+    result = crawl_pages(job, replace(options, progress=_importing_meanwhile(options.progress)), archive)
+    if update:
+        inputs = _files_read(result)
+        update.protect([*inputs, job.path] if job.path else inputs)
+        if options.offline and job.dataset.keeps_history and not options.is_partial:
+            require_unchanged(inputs, since=result.started)
+    from scrapefit.pipeline.crawl.finish import finish
+
+    return finish(job, result, update, began=began, preview=options.is_partial)
+
+
+def _files_read(result: CrawlResult) -> list[Path]:
+    return [file_path(page.url) for pages in result.pages_by_level for page in pages if page.url.startswith("file:")]
+
+
+def _commit(crawled: "Crawled", archive: Archive, update: Update) -> None:
+    # Only a run that failed, and lost pages, leaves something to resume. An offline run or a preview has no entry.
+    if crawled.summary["ok"] or not crawled.summary["pages"]["failed"]:
+        archive.complete()
+    update.commit()
 
 
 def _importing_meanwhile(progress: Callable[[int, int], None] | None) -> Callable[[int, int], None]:

@@ -3,27 +3,19 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
-from scrapefit.atomic import write_text
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.dataset.dataset import Dataset
+from scrapefit.pipeline.crawl.last_good import SUMMARY_FILE, LastGood
 
 FORMAT_VERSION = 1
-SUMMARY_FILE = "crawl.json"
 
 Summary = dict[str, Any]
 
 _KINDS = {"i": "integer", "u": "integer", "f": "number", "M": "date", "b": "boolean"}
-
-
-class LastGood(NamedTuple):
-    """The last run that passed, which `expect.shrink` compares with."""
-
-    job: str  # its fingerprint
-    rows: int
 
 
 def summarize(result: CrawlResult, dataset: Dataset, faults: list[str], *, seconds: float) -> Summary:
@@ -72,14 +64,6 @@ def type_name(column: pd.Series) -> str:
     return "list" if column.dtype == object else _KINDS.get(column.dtype.kind, "text")
 
 
-def write_summary(folder: Path, summary: Summary, last_good: LastGood | None) -> None:
+def write_summary(summary: Summary, last_good: LastGood | None, folder: Path) -> None:
     stored = {**summary, "last_good": last_good._asdict() if last_good else None}
-    write_text(folder / SUMMARY_FILE, json.dumps(stored, ensure_ascii=False, indent=2))
-
-
-def read_last_good(folder: Path) -> LastGood | None:
-    try:
-        stored = json.loads((folder / SUMMARY_FILE).read_text(encoding="utf-8")).get("last_good")
-    except (OSError, ValueError):
-        return None
-    return LastGood(**stored) if stored else None
+    (folder / SUMMARY_FILE).write_text(json.dumps(stored, ensure_ascii=False, indent=2), encoding="utf-8")

@@ -25,4 +25,8 @@ def dataset_of(frame: pd.DataFrame, keep: Collection[Any] = ()) -> Dataset:
     """A caller's frame, with its text columns typed but for those in `keep`."""
     bare = frame.copy(deep=False)
     bare.attrs = {}
-    return Dataset.from_frame(bare, keep, Schema.from_json(frame.attrs.get(_ATTRS_KEY)))
+    return Dataset.from_frame(bare, keep, schema_of(frame))
+
+
+def schema_of(frame: pd.DataFrame) -> Schema:
+    return Schema.from_json(frame.attrs.get(_ATTRS_KEY))
