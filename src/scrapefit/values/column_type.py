@@ -99,4 +99,5 @@ class ColumnType(NamedTuple):
 
 
 def _without_defaults(record: ColumnType | Style | Cleaning) -> dict[str, Any]:
-    return {key: value for key, value in record._asdict().items() if value != record._field_defaults[key]}
+    defaults = record._field_defaults
+    return {key: value for key, value in zip(record._fields, record, strict=True) if value != defaults[key]}

@@ -40,6 +40,8 @@ def _blanked(run: re.Match[str]) -> str:
 
 def digit_weights(shape: str, start: int, end: int, unit: int = 1) -> Weights:
     """The weights that read the digits of `shape[start:end]` as one number, times `unit`."""
+    if start == end:
+        return ()
     places = [at for at in range(start, end) if shape[at] in "09"]
     return tuple((len(shape[:at].encode()), unit * 10**power) for power, at in enumerate(reversed(places)))
 

@@ -106,6 +106,14 @@ def day_periods(tag: str | None) -> dict[str, int]:
 
 
 @cache
+def times_of_day(tag: str | None) -> frozenset[str]:
+    """Phrases such as `evening` and `in the morning`, in lower case."""
+    locale = locale_of(tag)
+    contexts = [locale.day_periods[context]["wide"] for context in ("format", "stand-alone")] if locale else []
+    return frozenset(name.lower() for names in contexts for key, name in names.items() if key[-1].isdigit())
+
+
+@cache
 def date_fillers(tag: str | None) -> frozenset[str]:
     """The small words in the language's dates, such as `de`, `um` and `г`."""
     locale = locale_of(tag)

@@ -75,10 +75,12 @@ class Shapes:
 
     def sum(self, by_shape: Sequence[Weights]) -> NDArray[np.int64]:
         """For each cell, the sum of its digits times their weights."""
-        most = max(map(len, by_shape), default=0)
-        table = np.array([(*weights, *((0, 0),) * (most - len(weights))) for weights in by_shape], np.int64)
         total = np.zeros(len(self._starts), np.int64)
-        for start in range(0, len(total) if most else 0, _BLOCK):
+        most = max(map(len, by_shape), default=0)
+        if not most:
+            return total
+        table = np.array([(*weights, *((0, 0),) * (most - len(weights))) for weights in by_shape], np.int64)
+        for start in range(0, len(total), _BLOCK):
             block = slice(start, start + _BLOCK)
             positions, weights = (table[:, :, part].take(self._shape_of[block], axis=0) for part in (0, 1))
             positions += self._starts[block, None]

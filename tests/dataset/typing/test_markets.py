@@ -53,6 +53,11 @@ def test_the_manuals_declared_types(kind, cell, value):
         (["¥151.234", "¥149.871"], None, [151.234, 149.871]),
         (["Rp 1.250 million"], "en", [1_250_000]),
         (["€1.619", "€1.702"], None, [1.619, 1.702]),
+        (["$ 129.900", "$ 89.990"], None, [129_900, 89_990]),
+        (["$1.250", "$1.899"], None, [1.25, 1.899]),
+        (["KWD 1.250"], None, [1.25]),
+        (["1.299:-", "899:-"], None, [1299, 899]),
+        (["1.5 Cr", "75 L"], "en-IN", [15_000_000, 7_500_000]),
         (["1,299 €"], None, [1299]),
         (["Rs 45 Lac", "Rs 1.1 Crore"], None, [4_500_000, 11_000_000]),
         (["₺1,2 B", "₺850"], "tr", [1200, 850]),
@@ -99,6 +104,8 @@ def test_numbers(cells, lang, values):
         (["2001-05", "2003-07"], None),
         (["May-June 2024"], "en"),
         (["5 Jan 2024 10:00 CST"], "en"),
+        (["2024-01-05 10:00 -12:00"], None),
+        (["2024년 1월 5일 3시 30초"], "ko"),
         (["1402/10/15"], "fa"),
         (["Report for 5 May 2024, page 3"], "en"),
     ],
@@ -167,6 +174,8 @@ def test_a_currency_that_format_1_took_for_a_unit_is_still_read():
         ("2:21 p.m., December 11, 2014", None, "2014-12-11 14:21"),
         ("22 janvier 2015 à 14h40", "fr", "2015-01-22 14:40"),
         ("Mo., 27.02.2024, 18 Uhr", "de", "2024-02-27 18:00"),
+        ("am 5. Mai 2024 um 10 Uhr", "de", "2024-05-05 10:00"),
+        ("2024-01-05 10:00 -0500", None, "2024-01-05 15:00Z"),
         ("27.2.2024 klo 5.45 ip.", "fi", "2024-02-27 17:45"),
         ("2016年3月20日(日) 21時40分", "ja", "2016-03-20 21:40"),
         ("令和元年5月1日", None, "2019-05-01"),
@@ -182,6 +191,22 @@ def test_a_currency_that_format_1_took_for_a_unit_is_still_read():
 )
 def test_dates(cell, lang, moment):
     assert typed([cell], lang) == moments(moment)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "5 Jan 2024 evening 8:00",
+        "2024-W05-1",
+        "Heisei 31.04.30",
+        "June to July 2024",
+        "yesterday 14.30",
+        "2h",
+        "05 01 2024",
+    ],
+)
+def test_a_declared_date_is_missing_rather_than_guessed(cell):
+    assert typed([cell, "27/02/2024"], "en-GB", type="date") == moments(None, "2024-02-27")
 
 
 def test_two_digit_years_take_the_century_that_keeps_them_together(monkeypatch):

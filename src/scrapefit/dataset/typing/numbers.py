@@ -7,8 +7,13 @@ from scrapefit.values import locales
 from scrapefit.values.column_type import ColumnType
 from scrapefit.values.numbers.arithmetic import Figures
 from scrapefit.values.numbers.column import figures_of, fit_numbers, fitting_figures
-from scrapefit.values.numbers.currencies import has_cents
-from scrapefit.values.numbers.marks import currency_grouped_by_dots, depends_on_decimal, own_decimal
+from scrapefit.values.numbers.currencies import cent_digits
+from scrapefit.values.numbers.marks import (
+    currency_grouped_by_dots,
+    currency_with_idle_zeros,
+    depends_on_decimal,
+    own_decimal,
+)
 from scrapefit.values.shapes import Shapes
 
 _MOST_PLACEHOLDERS = 10
@@ -20,7 +25,7 @@ def as_numbers(shapes: Shapes, kind: ColumnType) -> Decision | None:
     mark = own_decimal(shapes, kind)
     if kind.declared:
         return Decision(kind, shapes, own_mark=mark)
-    figures = figures_of(shapes, kind._replace(decimal=mark or "."))
+    figures = figures_of(shapes, kind, mark)
     if not _are_enough(shapes, figures):
         return None
     if any(figure and figure.is_code for figure in figures):
@@ -100,11 +105,12 @@ def _likeliest_mark(decision: Decision, shared: str | None, lang: str | None) ->
     usual = locales.decimal_mark(lang)
     if decision.shapes is None or not depends_on_decimal(decision.shapes):
         return shared or usual or "."
-    if (shared or usual) != "," and (currency := currency_grouped_by_dots(decision.shapes, decision.kind)):
-        if not has_cents(currency):
+    if (shared or usual) != "," and any(".099" in shape or ".999" in shape for shape in decision.shapes.distinct):
+        currency = currency_grouped_by_dots(decision.shapes, decision.kind)
+        if currency and not cent_digits(currency):
             return ","
-        if not shared and not usual:
-            decision.remarks.append(f"'.' is taken to group thousands, as is usual for {currency}. {_ADVICE}")
+        if not (shared or usual) and (currency or currency_with_idle_zeros(decision.shapes, decision.kind)):
+            decision.remarks.append(f"'.' is taken to group thousands, since these are prices. {_ADVICE}")
             return ","
     if shared and usual not in (None, shared):
         decision.remarks.append(

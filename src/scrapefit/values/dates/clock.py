@@ -82,7 +82,9 @@ def find_clock(text: str, language: str | None = None) -> float | None:
 
 def _is_a_time(found: re.Match[str]) -> bool:
     has_half = bool(found["half"] or found["half_before"])
-    if found["sign"] == "-" and found.string[found.start("sign") - 1] in "09":
+    if found["half_before"] and not (found["minute"] or found["hour_word"]):
+        return False
+    if found["sign"] == "-" and re.search(r"[09]\s*-[09]+:[09]+$", found[0]):
         return bool(found["second"]) or found[0][0] == "T"  # `10:00-12:00` is a span of time, not a zone
     if found["mark"] == ".":  # `13.12` is a time only after a whole date
         return has_half or bool(re.search(r"[09]{4}|[09][./][09]", found.string[: found.start()]))
@@ -93,6 +95,11 @@ def _spelling(half: str) -> str:
     return re.sub(r"[\s.]", "", half.lower())
 
 
+def _any_of(words: list[str]) -> str:
+    """With or without stops and spaces, as in `p. m.`."""
+    return "(?:" + "|".join(r"\.?\s?".join(map(re.escape, word)) for word in words) + r")\.?"
+
+
 @cache
 def _halves(language: str | None) -> dict[str, int]:
     return _HALVES | {_spelling(word): hours for word, hours in day_periods(language).items()}
@@ -101,12 +108,13 @@ def _halves(language: str | None) -> dict[str, int]:
 @cache
 def _pattern(language: str | None) -> re.Pattern[str]:
     spellings = sorted(_halves(language), key=len, reverse=True)
-    half = "(?:" + "|".join(r"\.?\s?".join(map(re.escape, word)) for word in spellings) + r")\.?"
-    seconds = r"(?:(?:(?P=mark)|[분分]\s*)(?P<second>[09]{1,2})(?:[.,](?P<fraction>[09]{1,6})[09]*)?)?"
-    minutes = rf"(?P<mark>[:.h]|\sh\s|[시時时点]\s*)(?P<minute>[09]{{2}}|(?<![:.h])[09](?=[분分])){seconds}[분分초秒]?"
+    half = _any_of(spellings)
+    half_before = _any_of([word for word in spellings if word not in ("am", "pm")])  # am 5. Mai
+    seconds = r"(?:(?:(?P=mark)|[분分]\s*)(?P<second>[09]{1,2})(?:[.,](?P<fraction>[09]{1,6})[09]*)?[초秒]?)?"
+    minutes = rf"(?P<mark>[:.h]|\sh\s|[시時时点]\s*)(?P<minute>[09]{{2}}|(?<![:.h])[09](?=[분分])){seconds}[분分]?"
     hour = rf"(?<![09:])(?<![09][./-])(?P<hour>[09]{{1,2}})(?:{minutes}|(?P<hour_word>[시時时点](?![간間间])|\sUhr))?"
     return re.compile(
-        rf"(?:(?<=[09])T|(?<![a-z])(?P<half_before>{half})\s*)?(?:(?:12\s)?\b(?P<named>noon|midnight)\b|{hour})"
+        rf"(?:(?<=[09])T|(?<![a-z])(?P<half_before>{half_before})\s*)?(?:(?:12\s)?\b(?P<named>noon|midnight)\b|{hour})"
         rf"(?![09]|[./][09])(?:\s*(?P<half>{half})(?![^\W\d_]))?(?:\s*Uhr)?{_ZONE}",
         re.IGNORECASE,
     )

@@ -17,6 +17,7 @@ from scrapefit.values.dates.phrases import PROBE, PhraseReader
 from scrapefit.values.dates.stamps import Stamp, read_stamp
 from scrapefit.values.dates.zones import home_zone
 from scrapefit.values.locales import calendar_words, language_of
+from scrapefit.values.missing import MISSING_WORDS
 from scrapefit.values.shapes import Mask, Shapes
 
 Moments = NDArray[np.datetime64]
@@ -73,10 +74,15 @@ def read_stamps(shapes: Shapes, stamps: Sequence[Stamp | None], kind: ColumnType
 
 
 def may_be_a_phrase(shape: str, kind: ColumnType) -> bool:
-    """Where nobody has declared a date, it takes a year and a month's name in the page's language."""
-    if not 2 <= len(shape) <= 90 or not any(map(str.isalpha, shape)) or shape.strip().lower() in ("na", "n/a", "none"):
+    """Where nobody has declared a date, it takes a year and a month's name in the page's language.
+
+    Shapes read all the usual English dates, so there a cell that they leave is a sentence.
+    """
+    if not kind.declared and ("9999" not in shape or language_of(kind.language) in (None, "en")):
         return False
-    return kind.declared or ("9999" in shape and bool(_month_names(kind.language).search(shape)))
+    if not 2 <= len(shape) <= 90 or not any(map(str.isalpha, shape)) or shape.strip().lower() in MISSING_WORDS:
+        return False
+    return kind.declared or bool(_month_names(kind.language).search(shape))
 
 
 @cache
@@ -91,7 +97,8 @@ def _days(shapes: Shapes, stamps: Sequence[Stamp | None], kind: ColumnType) -> M
     full = [stamp or _NO_STAMP for stamp in stamps]
     year = _years(shapes, full, kind)
     month = shapes.sum([() if isinstance(stamp.month, int) else stamp.month for stamp in full])
-    month += shapes.spread([stamp.month if isinstance(stamp.month, int) else 0 for stamp in full])
+    if any(named := [stamp.month if isinstance(stamp.month, int) else 0 for stamp in full]):
+        month += shapes.spread(named)
     day = shapes.sum([stamp.day for stamp in full])
     if not all(stamp.day for stamp in full):
         day[shapes.spread([not stamp.day for stamp in full])] = 1

@@ -11,12 +11,14 @@ from typing import Any
 
 from scrapefit.values.dates.stamps import NUMERIC
 from scrapefit.values.digits import shape_of
-from scrapefit.values.locales import language_of
+from scrapefit.values.locales import language_of, times_of_day
 
 _NUMBER = re.compile(r"\d+")
+_WORD = re.compile(r"[^\x00-\x7f]|[A-Za-z]{2}")
+_TIME = re.compile(r"\d[.:]\d\d")
 _MOST_LABEL_WORDS = 2
 _ANY_DAY = datetime.datetime(2001, 1, 15)
-PROBE = "01:00"  # stands where the time of day stood; a word that changes it, as `evening` would, spoils the date
+PROBE = "01:00"  # stands where the time of day stood
 
 
 class PhraseReader:
@@ -26,12 +28,15 @@ class PhraseReader:
 
         own = [code for code in (language_of(language) or "en", "en") if code in language_order]
         self._choices: list[tuple[str, ...]] = [tuple(dict.fromkeys(own))]
+        self._times_of_day = times_of_day(language) | times_of_day("en")
         if any_language:
             self._choices.append(())
 
     def absolute(self, text: str) -> datetime.datetime | None:
         """The order of `03/02/2024` is the column's to decide, so such texts are not for dateparser."""
         if NUMERIC.search(shape_of(text)) or len(_NUMBER.findall(text.replace(PROBE, ""))) < 2:
+            return None
+        if not _WORD.search(text) or self._may_shift_the_time(text):
             return None
         for languages in self._choices:
             day_first, month_first = (
@@ -44,6 +49,8 @@ class PhraseReader:
 
     def relative(self, text: str, base: datetime.datetime) -> datetime.datetime | None:
         """Only a phrase that says which way it counts: a bare `3월 5일` is not three months and five days ago."""
+        if _TIME.search(text.replace(PROBE, "")) or self._may_shift_the_time(text):
+            return None
         for languages in self._choices:
             for phrase in _less_a_label(text):
                 past, future = (_counted(phrase, languages, base, way) for way in ("past", "future"))
@@ -58,6 +65,10 @@ class PhraseReader:
     def moves_with_the_clock(self, text: str) -> bool:
         """`2 days ago` does, and `yesterday 14:30` does not."""
         return self.relative(text, _ANY_DAY) != self.relative(text, _ANY_DAY.replace(hour=12))
+
+    def _may_shift_the_time(self, text: str) -> bool:
+        """dateparser skips the `evening` of `evening 8:00`."""
+        return PROBE in text and any(phrase in text.lower() for phrase in self._times_of_day)
 
     def _prefer(self, languages: tuple[str, ...]) -> None:
         self._choices.sort(key=lambda choice: choice != languages)

@@ -66,7 +66,7 @@ class Stamp(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def read_stamp(shape: str, order: str | None, language: str | None, lenient: bool = False) -> Stamp | None:
     """Without `order`, a shape that needs one is no date. With `lenient`, a label may stand before the date."""
-    if not 6 <= len(shape) <= 90:
+    if not 6 <= len(shape) <= 90 or shape.count("9") + shape.count("0") < 2:
         return None
     if order in _MONTHS and (found := _MONTHS[order].fullmatch(shape)):
         return Stamp(digit_weights(shape, *found.span("year")), digit_weights(shape, *found.span("month")), ())
@@ -143,8 +143,7 @@ def _eastern(found: re.Match[str], order: str | None, era: int) -> Stamp | None:
 
 
 def _worded(date: str, language: str | None) -> Stamp | None:
-    numbers = [digit_weights(date, *number.span()) for number in _NUMBER.finditer(date)]
-    lengths = sorted(map(len, numbers))
+    lengths = sorted(map(len, _NUMBER.findall(date)))
     is_short = lengths in ([1, 2], [2, 2]) and date.count("-") + date.count("/") == 2  # 3-Feb-24
     if not (is_short or lengths in ([4], [1, 4], [2, 4])) or _NO_SEPARATOR.search(date):
         return None
@@ -154,8 +153,9 @@ def _worded(date: str, language: str | None) -> Stamp | None:
         named = [word for word in words if word in calendar]
         months = [calendar[word] for word in named if calendar[word]]
         # The last is the month: a Spanish date may begin with `mar.`, for Tuesday. `May-June` is no one month.
-        is_one_month = len(months) == 1 or (len(months) == 2 and len(numbers) == 2 and _starts_with_a_weekday(date))
+        is_one_month = len(months) == 1 or (len(months) == 2 and len(lengths) == 2 and _starts_with_a_weekday(date))
         if is_one_month and len(named) <= 3 and all(word in calendar for word in significant):
+            numbers = [digit_weights(date, *number.span()) for number in _NUMBER.finditer(date)]
             year = numbers[-1] if is_short else max(numbers, key=len)
             return Stamp(year, months[-1], next((number for number in numbers if number is not year), ()))
     return None
@@ -172,5 +172,9 @@ def _without_a_label(date: str, clock: Clock | None, language: str | None) -> st
         return date
     known = {word for tag in calendars(language) for word in calendar_words(tag)}
     foreign = [word for word in re.finditer(r"\S+", label[0]) if known.isdisjoint(words_in(word[0].lower()))]
-    is_an_era = bool(foreign) and foreign[-1].end() == label.end() and not foreign[-1][0].endswith(":")
-    return blanked(date, 0, foreign[-1].end()) if foreign and not is_an_era else date
+    if not foreign:
+        return date
+    dropped = date[: foreign[-1].end()]
+    names_a_month = any(calendar_words(tag).get(word) for tag in ("en", language) for word in words_in(dropped.lower()))
+    may_be_an_era = "9999" not in date and not dropped.endswith(":")
+    return date if names_a_month or may_be_an_era else blanked(date, 0, len(dropped))

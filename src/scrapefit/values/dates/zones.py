@@ -10,6 +10,14 @@ from scrapefit.values.locales import region_of
 
 # In minutes east. The first two are also Manila's and Havana's, which a page's region overrules.
 _USUAL = {"PST": -480, "CDT": -300, "MEZ": 60, "MESZ": 120, "SGT": 480}
+# Countries with several zones, of which one is for nearly everyone.
+_MAIN_ZONES = {
+    "CN": "Asia/Shanghai",
+    "ES": "Europe/Madrid",
+    "PT": "Europe/Lisbon",
+    "NZ": "Pacific/Auckland",
+    "UA": "Europe/Kyiv",
+}
 _WINTER_AND_SUMMER = (datetime.datetime(2024, 1, 15), datetime.datetime(2024, 7, 15))
 
 
@@ -30,6 +38,8 @@ def zone_offset(letters: str, language: str | None) -> int | None:
 @cache
 def home_zone(language: str | None) -> str:
     """The zone of the page's region, if all of it keeps one time; else UTC."""
+    if main := _MAIN_ZONES.get(region_of(language) or ""):
+        return main
     zones = list(_loaded(_zones_of(language)))
     clocks = {tuple(map(zone.utcoffset, _WINTER_AND_SUMMER)) for zone in zones}
     return zones[0].key if len(clocks) == 1 else "UTC"

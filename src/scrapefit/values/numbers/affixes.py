@@ -10,7 +10,7 @@ from scrapefit.values.numbers.figure import MINUS, SPACES, Figure
 from scrapefit.values.numbers.scales import scale_words
 
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_NO_CENTS = re.compile(r"[.,][-–—]+")
+_NO_CENTS = re.compile(r"[.,:][-–—]+")
 _DOWN = re.compile("[▼▽▾↓⬇]|^(?:하락|하한가)")
 _UP = re.compile("[▴↑⬆]|^(?:상승|상한가)")
 _TRIANGLE = re.compile("[▲△]")
@@ -59,7 +59,7 @@ def dressed(found: Found, language: str | None, *, lenient: bool) -> Figure | No
     if is_bracketed:
         before, after = before.replace("(", "", 1), after.replace(")", "", 1)
     trailing_minuses = 0
-    if lenient or figure.power < 0:  # `2019-` is more likely an open range
+    if figure.power < 0 or (lenient and not before[-2:-1].isalpha()):  # `2019-` is more likely an open range
         after, trailing_minuses = _TRAILING_MINUS.subn("", after)
 
     prefix, suffix = _prefix(before, language), _suffix(after.rstrip(), language)

@@ -44,5 +44,5 @@ def _parse_long_numbers(shapes: Shapes, figures: list[Figure], decimal: str, val
 def _fractions(shapes: Shapes, figures: list[Figure]) -> Floats:
     numerators = shapes.sum([figure.numerator for figure in figures])
     denominators = np.maximum(shapes.sum([figure.denominator for figure in figures]), 1)
-    proper = np.where(numerators < denominators, numerators / denominators, np.nan)
+    proper = np.where(numerators <= denominators, numerators / denominators, np.nan)
     return proper + shapes.spread([figure.vulgar for figure in figures])

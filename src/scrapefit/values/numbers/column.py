@@ -26,8 +26,9 @@ class Fit(NamedTuple):
     converted: tuple[str, ...] = ()  # the units that become the column's
 
 
-def figures_of(shapes: Shapes, kind: ColumnType) -> Figures:
-    return [read_figure(shape, kind.decimal, kind.language, kind.declared) for shape in shapes.distinct]
+def figures_of(shapes: Shapes, kind: ColumnType, decimal: str | None = None) -> Figures:
+    """Under the column's decimal mark, or another."""
+    return [read_figure(shape, decimal or kind.decimal, kind.language, kind.declared) for shape in shapes.distinct]
 
 
 def fitting_figures(shapes: Shapes, kind: ColumnType) -> Figures:
@@ -44,15 +45,15 @@ def fit_numbers(shapes: Shapes, kind: ColumnType, earlier: ColumnType | None = N
     counted = [(figure, count) for figure, count in pairs if figure]
     if any(figure.triangle for figure, _ in counted):
         kind = _with_triangles(kind, counted, earlier)
-    fit = Fit(kind)
-    if earlier or kind.unit or any(_is_dressed(figure) for figure, _ in counted):
-        currencies = _tally(counted, lambda figure: figure.currency)
-        kind = _with_scales(kind, counted, "" if kind.unit else _commonest(currencies), earlier)
-        counted = [(unscaled(figure, kind), count) for figure, count in counted]
-        fit = _with_unit(kind, counted, earlier)
-        if len(currencies) > 1:
-            fit = fit._replace(doubt=f"it mixes currencies ({' and '.join(list(currencies)[:2])})")
-    return fit._replace(kind=fit.kind._replace(style=_style(fit.kind, counted)))
+    if not (earlier or kind.unit or any(_is_dressed(figure) for figure, _ in counted)):
+        return Fit(kind._replace(style=_style(counted)))
+    currencies = _tally(counted, lambda figure: figure.currency)
+    kind = _with_scales(kind, counted, "" if kind.unit else _commonest(currencies), earlier)
+    counted = [(unscaled(figure, kind), count) for figure, count in counted]
+    kind, doubt, converted = _with_unit(kind, counted, earlier)
+    if len(currencies) > 1:
+        doubt = f"it mixes currencies ({' and '.join(list(currencies)[:2])})"
+    return Fit(kind._replace(style=_dressed_style(kind, counted)), doubt, converted)
 
 
 def _if_it_names_a_unit(figure: Figure | None, shape: str) -> Figure | None:
@@ -61,7 +62,7 @@ def _if_it_names_a_unit(figure: Figure | None, shape: str) -> Figure | None:
 
 
 def _is_dressed(figure: Figure) -> bool:
-    return bool(figure.currency or figure.unit or figure.tail_power or figure.clock_parts)
+    return bool(figure.currency or figure.unit or figure.has_scale or figure.clock_parts)
 
 
 def _tally(counted: Counted, trait: Callable[[Figure], Trait]) -> Counter[Trait]:
@@ -95,7 +96,7 @@ def _with_triangles(kind: ColumnType, counted: Counted, earlier: ColumnType | No
 def _with_scales(kind: ColumnType, counted: Counted, currency: str, earlier: ColumnType | None) -> ColumnType:
     written = {figure.unit for figure, _ in counted}
     has_scale_word = any(figure.has_scale and not figure.unit for figure, _ in counted)
-    scale_letters = bool(currency) or has_scale_word or "k" in written or {"M", ""} <= written
+    scale_letters = bool(currency) or has_scale_word or bool({"k", "Cr"} & written) or {"M", ""} <= written
     bare_power = max((figure.tail_power for figure, _ in counted), default=0)
     if earlier:
         scale_letters, bare_power = scale_letters or earlier.scale_letters, bare_power or earlier.bare_power
@@ -143,16 +144,19 @@ def _target_unit(units: list[str], language: str | None, earlier: ColumnType | N
     return units[0]
 
 
-def _style(kind: ColumnType, counted: Counted) -> Style:
+def _style(counted: Counted, unit: str = "") -> Style:
+    styles = [figure.style for figure, _ in counted]
+    places = (figure.style.places for figure, _ in counted if not figure.has_scale and figure.unit in ("", unit))
+    return Style(
+        group=next((style.group for style in styles if style.group), ""),
+        in_lakhs=any(style.in_lakhs for style in styles),
+        places=min(places, default=0),
+    )
+
+
+def _dressed_style(kind: ColumnType, counted: Counted) -> Style:
     typical = [(each, count) for each, count in counted if (each.currency, each.unit) == (kind.currency, kind.unit)]
     dress = _tally(typical, lambda figure: (figure.style.prefix, figure.style.suffix))
-    prefix, suffix = max(dress, key=dress.__getitem__, default=(kind.currency, f" {kind.unit}".rstrip()))
-    places = {figure.style.places for figure, _ in counted if not figure.has_scale and figure.unit in ("", kind.unit)}
-    return Style(
-        prefix=prefix,
-        suffix=suffix,
-        group=_commonest(_tally(counted, lambda figure: figure.style.group)),
-        in_lakhs=any(figure.style.in_lakhs for figure, _ in counted),
-        places=min(places, default=0),
-        myriads="".join(dict.fromkeys("".join(figure.style.myriads for figure, _ in counted))),
-    )
+    prefix, suffix = max(dress, key=dress.__getitem__, default=("", ""))
+    myriads = "".join(dict.fromkeys("".join(figure.style.myriads for figure, _ in counted)))
+    return _style(counted, kind.unit)._replace(prefix=prefix, suffix=suffix, myriads=myriads)

@@ -5,7 +5,7 @@ import unicodedata
 from itertools import pairwise
 
 from scrapefit.values.column_type import Style
-from scrapefit.values.digits import digit_weights
+from scrapefit.values.digits import Weights, digit_weights
 from scrapefit.values.numbers.body import Found
 from scrapefit.values.numbers.figure import Figure
 from scrapefit.values.numbers.units import HOUR, MINUTE, TIME, Measure, measures, shared_measures
@@ -21,6 +21,8 @@ _CLOCK = re.compile(
 _PART = re.compile(
     r"(?P<digits>[09]{1,6})(?:[.,](?P<decimals>[09]{1,2}))?\s?(?P<unit>[^\s09,]*)[\s,]*(?:(?:and|und|et|y|e|en) )?"
 )
+_ISO_DURATION = re.compile(r"PT(?:(?P<h>[09]{1,6})H)?(?:(?P<min>[09]{1,6})M)?(?:(?P<s>[09]{1,6})S)?")
+_ISO_SECONDS = {"h": 3600, "min": 60, "s": 1}
 _UNSAID_LAST_UNITS = {"h": "min", "'": '"', "′": "″"}  # 1h30 and 6'2
 _WIDEST_STEP = 1440  # from days to minutes; in `2y 3m` the m is no minute
 
@@ -35,7 +37,20 @@ def compound_number(shape: str, language: str | None, *, lenient: bool) -> Found
         return Found(found["before"], Figure(whole, numerator=top, denominator=bottom), found["after"])
     if found := _CLOCK.fullmatch(shape):
         return _clock(shape, found, language) if lenient else None
+    if found := _ISO_DURATION.fullmatch(shape):
+        return _iso_duration(shape, found)
     return _with_units(shape, language, lenient)
+
+
+def _iso_duration(shape: str, found: re.Match[str]) -> Found | None:
+    """`PT1H30M`, as recipes and videos state their length."""
+    unit = found.lastgroup
+    if unit is None:
+        return None
+    weights: Weights = ()
+    for part, seconds in _ISO_SECONDS.items():
+        weights += digit_weights(shape, *found.span(part), seconds // _ISO_SECONDS[unit])
+    return Found("", Figure(weights, unit=unit, style=Style(suffix=f" {unit}")), "")
 
 
 def _clock(shape: str, found: re.Match[str], language: str | None) -> Found | None:
@@ -57,7 +72,7 @@ def _clock(shape: str, found: re.Match[str], language: str | None) -> Found | No
 def _with_units(shape: str, language: str | None, lenient: bool) -> Found | None:
     """Counted in the last part's unit."""
     parts = list(_PART.finditer(shape))
-    if not 2 <= len(parts) <= 4 or parts[-1].end() < len(shape):
+    if not 2 <= len(parts) <= 4 or (parts[-1].end() < len(shape) and not lenient):
         return None
     if any(one.end() < other.start() or one["decimals"] for one, other in pairwise(parts)):
         return None

@@ -24,6 +24,8 @@ _SPELLINGS = {
     "TRY": "TL",
     "RUB": "руб руб.",
     "UAH": "грн грн.",
+    "RON": "lei Lei",
+    "BGN": "лв лв.",
     "MYR": "RM",
     "kr": "kr kr. Kr Kr.",
     "Rs": "Rs Rs.",
@@ -43,10 +45,10 @@ def currency_of(word: str, language: str | None) -> str:
     return _spellings(language).get(word, word if has_sign and _SIGN_WITH_LETTERS.fullmatch(word) else "")
 
 
-def has_cents(currency: str) -> bool:
+def cent_digits(currency: str) -> int:
     from babel.numbers import get_currency_precision
 
-    return get_currency_precision(_code(currency)) > 0
+    return get_currency_precision(_code(currency))
 
 
 def has_decimal_comma(currency: str) -> bool:

@@ -58,7 +58,7 @@ class Figure(NamedTuple):
             digits = weighted_sum(text, self.weights) + self.vulgar
         if self.denominator:
             numerator, denominator = weighted_sum(text, self.numerator), weighted_sum(text, self.denominator)
-            digits += numerator / denominator if numerator < denominator else math.nan
+            digits += numerator / denominator if numerator <= denominator else math.nan
         times, over = self.scale
         return digits * times / over
 

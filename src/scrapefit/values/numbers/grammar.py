@@ -9,6 +9,7 @@ from scrapefit.values.numbers.compound import compound_number
 from scrapefit.values.numbers.figure import Figure
 
 _LONGEST = 200
+_NUMERAL = re.compile("[09¼-¾⅐-⅞]")
 _SPLIT_CENTS = re.compile(rf"[^09]*?{BODY}(?P<gap>[.,] |[€$£])[09]{{2}}[^09]*")
 _COUNTS_SOMETHING = re.compile(r"\s?(?:%|(?!(?:to|or|and|bis|oder|à|a|ou|al|tot|do|до)\b)[^\W\d_])")
 
@@ -16,10 +17,10 @@ _COUNTS_SOMETHING = re.compile(r"\s?(?:%|(?!(?:to|or|and|bis|oder|à|a|ou|al|tot
 @lru_cache(maxsize=1 << 14)
 def read_figure(shape: str, decimal: str, language: str | None, lenient: bool = False) -> Figure | None:
     """With `lenient`, which is for a column declared a number, any words may stand around it."""
-    if len(shape) >= _LONGEST:
+    if len(shape) >= _LONGEST or not _NUMERAL.search(shape):
         return None
     # A fraction's sign would pass for a unit, so compounds come first.
-    if not shape.isdigit() and (found := compound_number(shape, language, lenient=lenient)):
+    if found := compound_number(shape, language, lenient=lenient):
         return dressed(found, language, lenient=lenient)
     figure = _single(shape, decimal, language, lenient)
     if figure or not lenient:

@@ -3,7 +3,8 @@
 from scrapefit.values.column_type import ColumnType
 from scrapefit.values.numbers.arithmetic import Figures
 from scrapefit.values.numbers.column import figures_of
-from scrapefit.values.numbers.currencies import has_decimal_comma
+from scrapefit.values.numbers.currencies import cent_digits, has_decimal_comma
+from scrapefit.values.numbers.figure import Figure
 from scrapefit.values.shapes import Shapes
 
 _OUTVOTED = 20  # ambiguous cells for each one that tells
@@ -17,7 +18,7 @@ def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
     """The decimal mark under which more of the column's cells are numbers, if there is one."""
     if not depends_on_decimal(shapes):
         return None
-    dot, comma = (figures_of(shapes, kind._replace(decimal=mark)) for mark in ".,")
+    dot, comma = (figures_of(shapes, kind, mark) for mark in ".,")
     lead = shapes.count(dot) - shapes.count(comma)
     if not lead or _is_outvoted(shapes, dot, comma, abs(lead)):
         return None
@@ -26,14 +27,26 @@ def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
 
 def currency_grouped_by_dots(shapes: Shapes, kind: ColumnType) -> str:
     """The currency of amounts such as `12.500 €`, if its own country would read that dot as grouping thousands."""
-    if not any(".099" in shape or ".999" in shape for shape in shapes.distinct):
-        return ""
-    for figure in filter(None, figures_of(shapes, kind._replace(decimal="."))):
+    for figure in filter(None, figures_of(shapes, kind, ".")):
         is_irish = figure.style.prefix == "€"  # countries with a decimal comma put a space there, or the sign last
-        is_amount = figure.currency and not (figure.has_scale or figure.unit or is_irish)
-        if is_amount and figure.style.places == 3 and has_decimal_comma(figure.currency):
+        if _is_doubtful_amount(figure) and not is_irish and has_decimal_comma(figure.currency):
             return figure.currency
     return ""
+
+
+def currency_with_idle_zeros(shapes: Shapes, kind: ColumnType) -> str:
+    """The currency of amounts such as `$ 89.990`, if a third decimal would be beyond its cents, and always 0."""
+    figures = figures_of(shapes, kind, ".")
+    doubtful = [figure if figure and _is_doubtful_amount(figure) else None for figure in figures]
+    currency = next((figure.currency for figure in doubtful if figure), "")
+    if not currency or cent_digits(currency) > 2:
+        return ""
+    last_digits = shapes.sum([figure.weights[:1] if figure else () for figure in doubtful])
+    return "" if last_digits.any() else currency
+
+
+def _is_doubtful_amount(figure: Figure) -> bool:
+    return bool(figure.currency) and figure.style.places == 3 and not (figure.has_scale or figure.unit)
 
 
 def _is_outvoted(shapes: Shapes, dot: Figures, comma: Figures, lead: int) -> bool:
