@@ -115,6 +115,7 @@ def _with_what_was_known(new: ColumnType, old: ColumnType) -> ColumnType:
     return new._replace(
         currency=old.currency or new.currency,
         unit=old.unit or new.unit,
+        style=old.style if old.shown_unit else new.style,
         order=new.order or old.order,
     )
 
