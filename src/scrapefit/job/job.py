@@ -10,7 +10,8 @@ from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, PrivateAt
 from scrapefit.job.expression import parse_expression
 from scrapefit.job.model import ModelSettings
 from scrapefit.job.pages import PageBlock
-from scrapefit.job.settings import Misplaced, OneOrMore, Settings
+from scrapefit.job.rules import FieldRule
+from scrapefit.job.settings import Misplaced, OneOrMore, Settings, shorthand_for
 from scrapefit.job.templates import names_in
 from scrapefit.page.payload import MAX_PAGE_BYTES
 from scrapefit.phrases import did_you_mean
@@ -78,6 +79,7 @@ class Expect(Settings):
     filled: dict[str, Share] = Field(default_factory=dict, description="The least share of rows that have a value.")
     failed: Share | None = Field(None, description="The share of pages that may fail.")
     shrink: Share = Field(0.5, description="The drop in rows allowed against the last good run.")
+    total: Annotated[FieldRule | None, shorthand_for("css")] = Field(None, description="Where a page states its rows.")
 
 
 class Job(PageBlock):
