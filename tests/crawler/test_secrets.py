@@ -1,5 +1,7 @@
+import base64
 import html
 import json
+import re
 import socket
 import sqlite3
 from contextlib import closing
@@ -203,3 +205,20 @@ def test_a_login_fills_controls_by_label_and_clicks(site, crawl):
     assert (posted.headers["Origin"], posted.headers["Referer"]) == (site.url, f"{site.url}/login")
     with pytest.raises(scrapefit.CrawlError, match=r"cannot fill 'user'.*u1 \('Name'\), p1"):
         crawl(login={"url": "/login", "fill": {"user": "me"}})
+
+
+@pytest.mark.parametrize(
+    ("login", "secret"), [("ann:quince-lantern", "quince"), ("ann:q@z9", "z9"), ("k3y" * 8 + ":", "k3y")]
+)
+def test_a_password_in_an_address_is_sent_and_written_nowhere(site, crawl, tmp_path, caplog, login, secret):
+    expected = "Basic " + base64.b64encode(login.encode()).decode()
+    pages = {"/": links("item", "/gone"), "/item": "<h1>Lamp</h1>"}
+    site.pages["*"] = lambda asked: pages.get(asked.path) if asked.headers["Authorization"] == expected else None
+    job = {"url": [site.url.replace("//", f"//{login}@")], "out": tmp_path, "expect": {"failed": 0.5}, **follow_job()}
+    with caplog.at_level("INFO"):
+        rows = crawl(**job)
+    assert rows["title"][0] == "Lamp"
+    assert crawl(**job, options={"offline": True}).equals(rows)
+    assert f"{secret}@" not in caplog.text + rows.to_csv()
+    assert not re.search(f"{secret}(-lantern|:)?@".encode(), everything_in(tmp_path))
+    assert "${URL_PASSWORD}" in rows["link"][0]

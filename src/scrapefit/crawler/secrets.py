@@ -15,10 +15,12 @@ from scrapefit.job.job import Job
 from scrapefit.job.templates import HOLE, names_in
 
 MIN_SEARCHED = 8  # a shorter value could stand in a page by chance
+_SHORTEST_KEY = 20  # a user with no password and a name this long is an API key
 
 Echo = tuple[int, str, str]  # where `${NAME}` stands in a redacted body, the name, and how the page spelled its value
 
 _IN_ADDRESS = re.compile(r"([/?&][^/?&{}]*|[^/?&{}]*)\$\{(\w+)\}")
+_LOGIN = re.compile(r"^(?P<scheme>\s*\w+://)(?P<user>[^/?#:]*):?(?P<password>[^/?#]*)@")
 _PAGE_ENCODINGS = ("utf-8", "cp949", "cp1252")
 _ESCAPED = re.compile(r"(?=.*%)(?:[\w.~-]|%[0-9A-Fa-f]{2})+", re.ASCII)
 _ESCAPED_MASK = re.compile(r"\$%7B(\w+)%7D")
@@ -39,7 +41,23 @@ class Secrets:
             *([login.form, login.fill] for login in logins),
             *(addresses, job.http.proxy, job.http.user_agent),
         ]
-        return cls({name: os.environ.get(name) or None for name in names_in(written, "secret")}, addresses)
+        values = {name: os.environ.get(name) or None for name in names_in(written, "secret")}
+        return cls.in_addresses([*addresses, job.http.proxy or ""], values)
+
+    @classmethod
+    def in_addresses(cls, addresses: Sequence[str], values: Mapping[str, str | None] = {}) -> "Secrets":
+        """A password in an address counts as if `${URL_PASSWORD}` stood there. So does a key given as the user."""
+        names: dict[str, str] = {}
+
+        def masked(login: re.Match[str]) -> str:
+            part = "password" if login["password"] or len(login["user"]) < _SHORTEST_KEY else "user"
+            if not login[part] or "{" in login[part]:  # there is none, or it is a `${NAME}` already
+                return login[0]
+            name = names.setdefault(login[part], f"URL_PASSWORD_{len(names) + 1}" if names else "URL_PASSWORD")
+            return login[0][: login.start(part)] + _mask(name) + login[0][login.end(part) :]
+
+        addresses = [_LOGIN.sub(masked, address) for address in addresses]
+        return cls({**values, **{name: password for password, name in names.items()}}, addresses)
 
     def __bool__(self) -> bool:
         return bool(self._values or self.unset)
@@ -68,6 +86,9 @@ class Secrets:
         for pattern, name in self._short_in_addresses if "/" in text else ():
             text = pattern.sub(rf"\g<1>{_mask(name)}", text)
         return _ESCAPED_MASK.sub(r"${\1}", text) if "$%7B" in text else text
+
+    def occur_in(self, text: str) -> bool:
+        return any(value in text for value in self._values.values())
 
     def hide_field(self, value: str) -> str:
         """`hide` for a form's field. There even a short secret is known, since it is the whole value."""

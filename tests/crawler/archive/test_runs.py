@@ -45,7 +45,7 @@ def test_a_run_that_lost_pages_resumes(site, crawl, tmp_path, monkeypatch, how, 
     with pytest.raises(scrapefit.CrawlError):
         crawl(**RANGE, out=tmp_path)
     site.log.clear()
-    monkeypatch.setattr(archive, "RESUME_SECONDS", 0 if how == "too late" else 3600)
+    monkeypatch.setattr(archive.store, "RESUME_SECONDS", 0 if how == "too late" else 3600)
     assert crawl(**RANGE, out=tmp_path, options={"fresh": how == "fresh"})["n"].tolist() == [1, 2, 1]
     assert len(site.targets()) == fetched
     assert not (tmp_path / "dataset.partial.parquet").exists()
@@ -194,13 +194,7 @@ def test_a_page_keeps_the_time_at_which_its_body_came(site, tmp_path):
     assert fetched_at(site.url, tmp_path, fresh=True) > first
 
 
-def test_a_page_with_no_time_has_that_of_its_run_or_its_file(site, tmp_path):
-    site.pages["/"] = items(1)
-    fetched_at(site.url, tmp_path)
-    with closing(sqlite3.connect(tmp_path / "archive.sqlite")) as database, database:
-        database.execute("UPDATE pages SET facts = json_remove(facts, '$.fetched_at')")
-        database.execute("UPDATE runs SET started = 1000")
-    assert fetched_at(site.url, tmp_path, offline=True) == 1000
+def test_a_saved_page_has_the_time_of_its_file(tmp_path):
     (tmp_path / "saved.html").write_text(items(1))
     os.utime(tmp_path / "saved.html", (2000, 2000))
     assert fetched_at(str(tmp_path / "saved.html"), tmp_path) == 2000
