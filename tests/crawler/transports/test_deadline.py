@@ -17,6 +17,7 @@ def test_the_libraries_still_have_the_names():
     assert set(urllib3.PoolManager().pool_classes_by_scheme) == {"http", "https"}
     with socket.socket() as sock, http.client.HTTPResponse(sock) as response:
         assert isinstance(response.fp, io.BufferedReader)
+        assert callable(response._read_status)
 
 
 def test_urllib3_still_goes_by_them(site):

@@ -2,21 +2,44 @@
 
 import io
 import urllib.request
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from email.message import Message
-from http.cookiejar import CookieJar
+from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
 from typing import Any
+from urllib.parse import urlsplit
 from urllib.response import addinfourl
+
+from scrapefit.crawler.urls import without_login
+
+
+class _BrowserPolicy(DefaultCookiePolicy):
+    """The library's default is older than RFC 6265: it sends a host's own cookie to its subdomains too."""
+
+    def __init__(self) -> None:
+        super().__init__(strict_domain=True)  # no cookie for all of `co.uk`
+
+    def return_ok_domain(self, cookie: Cookie, request: urllib.request.Request) -> bool:
+        host = urlsplit(request.full_url).hostname or ""
+        if cookie.domain_specified:
+            return f".{host}".endswith(f".{cookie.domain.lstrip('.')}")
+        # The jar files a host that has no dot as `host.local`.
+        return cookie.domain.removesuffix("" if "." in host else ".local").strip("[]") == host
 
 
 class Cookies:
     def __init__(self) -> None:
-        self._jar = CookieJar()
+        self._jar = CookieJar(_BrowserPolicy())
+
+    def __iter__(self) -> Iterator[Cookie]:
+        return iter(self._jar)
+
+    def add(self, cookie: Cookie) -> None:
+        self._jar.set_cookie(cookie)
 
     def header_for(self, url: str) -> str | None:
         if len(self._jar) == 0:
             return None
-        request = urllib.request.Request(url)
+        request = urllib.request.Request(without_login(url))
         self._jar.add_cookie_header(request)
         return request.get_header("Cookie")
 
@@ -27,4 +50,4 @@ class Cookies:
         for line in set_cookies:
             headers["Set-Cookie"] = line  # adds a header, and replaces none
         response: Any = addinfourl(io.BytesIO(), headers, url)
-        self._jar.extract_cookies(response, urllib.request.Request(url))
+        self._jar.extract_cookies(response, urllib.request.Request(without_login(url)))

@@ -6,7 +6,7 @@ from scrapefit.crawler.request import PreparedRequest, Request
 from scrapefit.crawler.secrets import Secrets
 from scrapefit.crawler.urls import origin_of, without_login
 from scrapefit.errors import JobError
-from scrapefit.page.links import escaped
+from scrapefit.page.links import absolute
 
 
 def prepare(request: Request, *, user_agent: str, scope: Scope, cookies: Cookies, secrets: Secrets) -> PreparedRequest:
@@ -34,7 +34,7 @@ def _provenance(request: Request) -> dict[str, str]:
     if not source or is_downgrade:
         return {"Origin": "null"} if request.has_body else {}
     page = without_login(request.referrer).partition("#")[0]
-    headers = {"Referer": escaped(page) if source == target else f"{source}/"}
+    headers = {"Referer": absolute(page, "") if source == target else f"{source}/"}
     if request.has_body:
         headers["Origin"] = source
     return headers
@@ -42,7 +42,7 @@ def _provenance(request: Request) -> dict[str, str]:
 
 def _without_secrets(request: Request, secrets: Secrets) -> Request:
     if origin_of(hidden := secrets.hide(request.url)):
-        request = request._replace(url=escaped(hidden))
+        request = request._replace(url=absolute(hidden, ""))
     if request.referrer and request.form:  # the page chose where its form goes
         request = request._replace(form=tuple((name, secrets.hide_field(value)) for name, value in request.form))
     return request

@@ -13,6 +13,10 @@ from scrapefit.crawler.http.throttle import Throttles
 from scrapefit.crawler.urls import origin_of
 
 _PARSED_BYTES = 1 << 20
+_GROUP = re.compile(
+    r"(?:^|\r)[ \t]*user[- ]?agent[ \t]*:?[ \t]*(?P<name>(?P<token>[\w-]+)[^#\r\n]*)", re.IGNORECASE | re.MULTILINE
+)
+_PRODUCT = re.compile(r"(?:^|compatible;\s*)([\w-]+)|([\w-]+)/\d")
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class RobotsTxt:
     def parse(cls, body: bytes, user_agent: str) -> "RobotsTxt":
         text = body[:_PARSED_BYTES].decode("utf-8-sig", "replace")
         rules = Protego.parse(text) if re.search("(?i)disallow|delay|rate", text) else None
-        return cls(rules, re.split("[/ ]", user_agent)[0])
+        return cls(rules, _group_for(user_agent, text))
 
     @classmethod
     def after(cls, error: FetchError) -> "RobotsTxt":
@@ -50,6 +54,14 @@ class RobotsTxt:
             raise FetchError(self.failure)
         if self.rules and not self.rules.can_fetch(url, self.agent):
             raise Disallowed("barred by robots.txt")
+
+
+def _group_for(user_agent: str, robots_txt: str) -> str:
+    """The group that has our product token for its whole name; protego would settle for a part of it."""
+    groups = {group["token"].lower(): group["name"].strip() for group in _GROUP.finditer(robots_txt)}
+    tokens = [(first or other).lower() for first, other in _PRODUCT.findall(user_agent)]
+    tokens.sort(key=lambda token: token == "mozilla")  # as in `Mozilla/5.0 (compatible; LampBot/1.0)`
+    return next((groups[token] for token in tokens if token in groups), "*")
 
 
 class Robots:

@@ -1,8 +1,8 @@
 """A deadline for a whole response. A socket's own timeout starts again with every byte, so a drip would never end.
 
 Neither library documents a way to set one. This is the only file that leans on their undocumented names:
-`response_class` and `fp` of http.client, and `ConnectionCls` and `pool_classes_by_scheme` of urllib3.
-A test fails if one of them moves.
+`response_class`, `fp` and `_read_status` of http.client, and `ConnectionCls` and `pool_classes_by_scheme` of
+urllib3. A test fails if one of them moves.
 """
 
 import http.client
@@ -52,6 +52,11 @@ class _Response(http.client.HTTPResponse):
     def __init__(self, sock: socket.socket, *args: Any, **kwargs: Any) -> None:
         super().__init__(sock, *args, **kwargs)
         self.fp = io.BufferedReader(_TimedStream(sock, self.fp.detach()), _BUFFER_BYTES)
+
+    def _read_status(self) -> tuple[str, int, str]:
+        """http.client passes over `100 Continue`, but would take `103 Early Hints` for the response itself."""
+        version, status, reason = super()._read_status()  # type: ignore[misc]
+        return version, http.client.CONTINUE if 102 <= status < 200 else status, reason
 
 
 class _Connection(HTTPConnection):

@@ -8,21 +8,25 @@ import socket
 import ssl
 import zlib
 from typing import Any, NamedTuple
+from urllib.parse import unquote_to_bytes, urlsplit
 
+import brotli
 import requests
 import urllib3
 from requests.structures import CaseInsensitiveDict
-from requests.utils import get_auth_from_url, get_environ_proxies
+from requests.utils import get_environ_proxies
 
 from scrapefit.crawler.errors import FetchError, NoResponse
 from scrapefit.crawler.request import PreparedRequest
 from scrapefit.crawler.response import Response
 from scrapefit.crawler.transports.adapter import Adapter
+from scrapefit.crawler.transports.codings import decoding_reader
 from scrapefit.crawler.transports.deadline import start_deadline
 from scrapefit.crawler.urls import origin_of
 from scrapefit.page.payload import TooLarge, read_at_most
 
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
+_TUNNEL_REFUSAL = re.compile(r"Tunnel connection failed: (\d{3})")
 _CA_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
 _DRAINED_BYTES = 1 << 16
 _LONGEST_ERROR_CHAIN = 20
@@ -33,6 +37,7 @@ _FAILURES = (
     OSError,
     EOFError,
     zlib.error,
+    brotli.error,
 )
 
 
@@ -62,6 +67,8 @@ class HttpTransport:
             proxies = self._proxies_for(origin_of(request.url))
             raw = self._adapter.send(outgoing, stream=True, timeout=timeout, verify=self._verify, proxies=proxies).raw
             try:
+                if raw.status == http.client.PROXY_AUTHENTICATION_REQUIRED:
+                    raise _proxy_error(raw.status)
                 return Response(request.url, status=raw.status, headers=raw.headers, body=self._body(raw))
             finally:
                 raw.close()  # a connection whose body was read to the end is already back in its pool
@@ -87,10 +94,7 @@ class HttpTransport:
             return raw.read(decode_content=False) if is_short else b""
         if (raw.length_remaining or 0) > self.settings.max_size:
             raise TooLarge(self.settings.max_size)
-        if raw.headers.get("Content-Encoding", "").lower() in ("gzip", "x-gzip"):
-            # urllib3 takes a gzip stream that is cut short for a whole one; the gzip module does not.
-            return read_at_most(gzip.GzipFile(fileobj=raw).read, self.settings.max_size)
-        return read_at_most(lambda size: raw.read(size, decode_content=True), self.settings.max_size)
+        return read_at_most(decoding_reader(raw), self.settings.max_size)
 
 
 def _for_requests(request: PreparedRequest) -> requests.PreparedRequest:
@@ -101,9 +105,19 @@ def _for_requests(request: PreparedRequest) -> requests.PreparedRequest:
     outgoing.headers = CaseInsensitiveDict({**request.headers, "Accept-Encoding": "gzip"})
     if request.body is not None:
         outgoing.headers["Content-Length"] = str(len(request.body))
-    if "@" in request.url and any(login := get_auth_from_url(request.url)):
+    if "@" in request.url and (parts := urlsplit(request.url)).username is not None:
+        login = unquote_to_bytes(parts.username), unquote_to_bytes(parts.password or "")
         requests.auth.HTTPBasicAuth(*login)(outgoing)
     return outgoing
+
+
+def _proxy_error(status: int) -> FetchError:
+    """It has no status, since that is the proxy's and says nothing of the page."""
+    if status == http.client.PROXY_AUTHENTICATION_REQUIRED:
+        return NoResponse(
+            "the proxy wants a password (HTTP 407); write `http.proxy` as http://USER:${PASSWORD}@HOST:PORT"
+        )
+    return NoResponse(f"the proxy would not connect to the site (HTTP {status})", retryable=status >= 500)
 
 
 def _translated(error: BaseException, timeout: float) -> FetchError:
@@ -113,14 +127,17 @@ def _translated(error: BaseException, timeout: float) -> FetchError:
         chain.append(inner)
     if any(isinstance(link, ssl.SSLCertVerificationError) for link in chain):
         return NoResponse("the site's certificate is not trusted")
+    if refusal := next(filter(None, (_TUNNEL_REFUSAL.match(str(link)) for link in chain)), None):
+        return _proxy_error(int(refusal[1]))
     causes: dict[Any, str] = {
         requests.exceptions.ProxyError: "the proxy cannot be reached",
         socket.gaierror: "the host's name is unknown",
         ConnectionRefusedError: "connection refused",
         (TimeoutError, requests.Timeout): f"no whole response within {timeout:g} s",
         (EOFError, http.client.IncompleteRead, urllib3.exceptions.InvalidChunkLength): "the body was cut short",
-        (zlib.error, gzip.BadGzipFile, urllib3.exceptions.DecodeError): "the compressed body is damaged",
+        (zlib.error, brotli.error, gzip.BadGzipFile, urllib3.exceptions.DecodeError): "the compressed body is damaged",
         ConnectionError: "the connection was reset",
+        (http.client.BadStatusLine, http.client.UnknownProtocol): "the answer is not HTTP",
         ssl.SSLError: "the TLS handshake failed",
     }
     for kinds, cause in causes.items():
