@@ -72,7 +72,8 @@ class Plan:
 def train_into_folder(plan: Plan, model_keys: dict[str, Any]) -> Result:
     """The folder stays locked from the reading of its dataset until the model is beside it."""
     with updating(plan.folder) as update:
-        update.protect([Path(plan.data).expanduser()])
+        if "://" not in str(plan.data):
+            update.protect([Path(plan.data).expanduser()])
         result = train(plan.data, **model_keys)
         write_result(result, update)
         update.commit()

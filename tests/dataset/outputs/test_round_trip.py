@@ -111,6 +111,12 @@ def test_a_workbook_whose_header_was_edited_is_read_like_any_other(run, tmp_path
     assert read_data(tmp_path / "edited.xlsx").frame["Benzin"].tolist() == run[1].data["Diesel"].tolist()
 
 
+def test_the_csv_keeps_its_decimals_after_pandas_has_saved_it_again(run, cli):
+    folder, result = run
+    pd.read_csv(folder / "dataset.csv").to_csv("again.csv", index=False)
+    assert read_data("again.csv", typed=False).frame["Diesel"].tolist() == result.data["Diesel"].tolist()
+
+
 def test_another_programs_csv_in_the_same_style_is_still_typed():
     frame = read_data('\ufeff"price","n"\n"$1,200",1.619\n"$7",2.5\n'.encode()).frame
     assert frame.to_dict("list") == {"price": [1200, 7], "n": [1.619, 2.5]}

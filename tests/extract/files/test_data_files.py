@@ -101,6 +101,7 @@ def test_a_totals_row_is_marked():
         ('a,b\n1,"2\n3,4\n', "line 2"),
         ('a,b\n1,"x\n2,y\n3,"z\n4,w\n', "line 2"),
         (b"SQLite format 3\0 broken", "SQLite"),
+        ('a,b\r1,"x\r2,y\r3,"z\r4,w\r', "line 2"),
         ("", "empty"),
         ('{"a": 1}\n{"a": 2}\n{"a": \n', "record 3"),
         ('{"items": [{"a": 1}]}', r"rows: \$.items"),

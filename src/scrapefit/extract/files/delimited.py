@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from scrapefit.extract.files.sheet import HEAD_LINES, data_rows, find_header
+from scrapefit.extract.files.written import with_plain_decimals
 from scrapefit.extract.rows import MAX_COLUMNS, Rows
 from scrapefit.page.payload import Unreadable
 from scrapefit.phrases import counted
@@ -47,6 +48,8 @@ def read_delimited(text: str) -> Rows:
             f"Quotes join {len(bare[0]):,} lines into {counted(len(columns[0]))}, though each line could be a row. "
             "If they are only part of the text, put each such value in quotes, with its own quotes doubled."
         )
+    if delimiter == "," and "_url" in rows.columns:
+        rows.columns = {name: with_plain_decimals(column) for name, column in rows.columns.items()}
     return rows
 
 
@@ -81,14 +84,16 @@ def _regularity(lines: list[list[str]]) -> float:
 
 def _quickly(body: str, delimiter: str, width: int) -> list[Any] | None:
     """Arrow reads many times faster than `csv`, but it lets an open quote swallow the lines up to the next one."""
-    if '"' not in body or _is_well_quoted(body, delimiter):
-        return _regular(body, delimiter, width)
-    if f'{delimiter} "' in body and delimiter != "\t":
-        return None
-    if delimiter == "\t":  # plain TSV has no quoting, so these quotes are part of the text
-        return _regular(body, delimiter, width, quotes=False)
     columns = _regular(body, delimiter, width)
-    return None if columns is None or body.count('"') % 2 or _spans_lines(columns, body) else columns
+    if '"' not in body:
+        return columns
+    has_odd_quotes = body.count('"') % 2 or f'{delimiter} "' in body
+    if columns and delimiter != "\t" and not has_odd_quotes and not _spans_lines(columns, body):
+        return columns
+    if _is_well_quoted(body, delimiter):
+        return columns
+    # Plain TSV has no quoting, so there such quotes are part of the text.
+    return _regular(body, delimiter, width, quotes=False) if delimiter == "\t" else None
 
 
 def _is_well_quoted(body: str, delimiter: str) -> bool:
@@ -99,7 +104,11 @@ def _is_well_quoted(body: str, delimiter: str) -> bool:
 
 
 def _spans_lines(columns: list[Any], body: str) -> bool:
-    return '"' in body and len(columns[0]) < body.rstrip().count("\n") + 1
+    if '"' not in body:
+        return False
+    line_end = "\n" if "\n" in body else "\r"
+    lines = body.count(line_end) if body.endswith(line_end) else body.count(line_end) + 1
+    return len(columns[0]) < lines
 
 
 def _regular(body: str, delimiter: str, width: int, *, quotes: bool = True) -> list[Any] | None:

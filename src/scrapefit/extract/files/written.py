@@ -85,6 +85,15 @@ def read_written_records(first_line: str, records: Sequence[Any]) -> Rows | None
     return None if any(pa.types.is_struct(column.type) for column in columns.values()) else _rows(columns, len(records))
 
 
+def with_plain_decimals(column: Any) -> Any:
+    """For a CSV of ours that pandas or a spreadsheet has saved again: `1.619` is still the number that it was."""
+    if isinstance(column, list) or not _all_match(column, r"^(-?(0|[1-9]\d{0,14})(\.\d+)?)?$"):
+        return column
+    if not pc.any(pc.match_substring(column, ".")).as_py():
+        return column
+    return pc.if_else(pc.equal(column, ""), None, column).cast(pa.float64())
+
+
 def text_columns(columns: Mapping[str, Any]) -> list[str]:
     def holds_text(arrow_type: Any) -> bool:
         return (arrow_type.value_type if _is_list(arrow_type) else arrow_type) in (pa.string(), _TEXT)
