@@ -118,7 +118,7 @@ class Job(PageBlock):
 
     @model_validator(mode="after")
     def _holes_can_be_filled(self) -> Self:
-        known = {}
+        known: dict[str, object] = {}
         for depth, level in enumerate(self.levels):
             known.update(level.each)
             for key, written in (("url", level.addresses), ("form", level.form)):
