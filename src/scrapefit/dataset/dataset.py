@@ -17,6 +17,8 @@ from scrapefit.extract.rows import Rows
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 from scrapefit.values.column_type import ColumnType
 
+_AS_TEXT = TypeRule.model_construct(type="text")
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -35,7 +37,7 @@ class Dataset:
         """`origins` is for columns that come from pages of their own, in their own language."""
         known = Schema.from_json(rows.schema)
         columns = {name: to_arrow(values) for name, values in rows.columns.items()}
-        as_written = dict.fromkeys(rows.settled_text, TypeRule(type="text"))
+        as_written = dict.fromkeys(rows.settled_text, _AS_TEXT)
         rules = {**_settled_as_text(known, columns), **as_written, **(rules or {})}
         typed = type_columns(columns, rules, defaultdict(lambda: Origin(rows.lang, locale), origins or {}))
         arrays = {name: to_pandas(values) for name, values in (typed.columns | typed.companions).items()}
@@ -46,7 +48,7 @@ class Dataset:
     def untyped(cls, rows: Rows) -> "Dataset":
         """Text stays text, and keeps its hints, for a stored schema to type."""
         columns = {name: to_arrow(values) for name, values in rows.columns.items()}
-        dataset = cls.from_rows(replace(rows, columns=columns), {EVERY_COLUMN: TypeRule(type="text")})
+        dataset = cls.from_rows(replace(rows, columns=columns), {EVERY_COLUMN: _AS_TEXT})
         for name, values in columns.items():
             if values.type == HINTED:
                 dataset.frame[name] = pd.Series(values.to_pylist(), dtype=object)
@@ -78,7 +80,7 @@ def _is_untyped(series: pd.Series) -> bool:
 def _settled_as_text(known: Schema, columns: Collection[str]) -> dict[str, TypeRule]:
     """Text that the user asked for, or that was judged with hints that are now gone, is not judged again."""
     settled = (name for name, kind in known.types.items() if kind.kind == "text" and (kind.declared or kind.had_hints))
-    return {name: TypeRule(type="text") for name in settled if name in columns}
+    return {name: _AS_TEXT for name in settled if name in columns}
 
 
 def _merged(known: Schema, found: dict[str, ColumnType]) -> Schema:

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
@@ -15,6 +17,8 @@ from scrapefit.dataset.typing.replay import in_unit_of
 from scrapefit.extract.rows import Rows
 from scrapefit.job.rules import TypeRule
 from scrapefit.values.column_type import ColumnType
+from scrapefit.values.missing import MISSING_WORDS
+from scrapefit.values.numbers.fitting import value_in_column
 
 MANUAL = (Path(__file__).parents[3] / "docs/typing.md").read_text(encoding="utf-8")
 
@@ -234,3 +238,22 @@ def test_yesterday_is_by_the_pages_clock_and_a_day_without_a_year_is_not_relativ
     evening = np.full(3, pd.Timestamp("2024-03-10 23:00Z").timestamp())
     found = typed(["어제", "3일 전", "3월 5일"], "ko", fetched_at=evening, type="date")
     assert found == moments("2024-03-10 08:00", "2024-03-08 08:00", None)
+
+
+PIECES = (
+    "0|1|05|12|250|2024|123456789012345678|.|,|-|/|:| |(|)|$|€|%|▲|▼|½|'|\"|e|h|m|m2|kg|g|k|st|PT|H|만|억|년|월|일|時|٣"
+    "|Jan|pm|UTC|+|T|Mio.|令和"
+)
+CELLS = st.lists(st.sampled_from(PIECES.split("|")), min_size=1, max_size=8).map("".join)
+
+
+@settings(max_examples=150)
+@given(st.lists(CELLS, min_size=1, max_size=4), st.sampled_from([None, "de", "ja"]), st.booleans())
+def test_a_column_and_one_text_read_alike_and_no_cell_is_lost(cells, lang, declared):
+    result = dataset([*cells, "1"], lang, **({"type": "number"} if declared else {}))
+    kind = result.schema.types["x"]
+    for cell, (value, *kept) in zip(cells, result.frame.itertuples(index=False), strict=False):
+        if pd.isna(value):
+            assert cell in kept or cell.strip() in MISSING_WORDS
+        elif kind.kind == "number":
+            assert value == pytest.approx(value_in_column(cell, kind), rel=1e-14)

@@ -122,7 +122,7 @@ def with_items(lists: Any, items: Any) -> Any:
 
 
 def _from_texts(cells: Sequence[str | None]) -> Any:
-    texts = _blanks_to_null(pa.array(cells, TEXT))
+    texts = pa.array([None if cell == "" else cell for cell in cells] if "" in cells else cells, TEXT)
     if Hinted not in set(map(type, cells)):
         return texts
     return _with_hints(texts, pa.array([cell and hint_of(cell) for cell in cells], TEXT))

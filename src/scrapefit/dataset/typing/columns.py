@@ -121,7 +121,9 @@ def _add_converted(typed: Typed, column: _Column, decision: Decision) -> None:
     values, strays, is_relative, local_times = convert(cells, kind, shapes, column.fetched_at)
     if column.cleaning and kind.family == "number":
         kind = kind._replace(magnitudes=magnitudes_of(values))
-    typed.types[name] = kind._replace(cleaning=column.cleaning, is_relative=is_relative)
+    if column.cleaning or is_relative:
+        kind = kind._replace(cleaning=column.cleaning, is_relative=is_relative)
+    typed.types[name] = kind
     typed.columns[name] = with_items(column.whole, values) if holds_lists(column.whole) else values
     if local_times is not None and not holds_lists(column.whole):
         typed.companions[f"_{name}_local"] = local_times

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from scrapefit.dataset.typing.arrow import TEXT, as_text, for_reading
 from scrapefit.values.column_type import ColumnType, Kind
 from scrapefit.values.dates.column import read_dates
-from scrapefit.values.numbers.arithmetic import read_numbers
+from scrapefit.values.numbers.arithmetic import read_counts, read_numbers
 from scrapefit.values.numbers.column import fitting_figures
 from scrapefit.values.shapes import Mask, Shapes
 
@@ -91,6 +91,8 @@ def _already_typed(array: Any, kind: ColumnType) -> Converted | None:
 
 def _numbers(shapes: Shapes, kind: ColumnType) -> Any:
     figures = fitting_figures(shapes, kind)
+    if all(figure and figure.is_its_digits for figure in figures):
+        return read_counts(shapes, figures)
     values = read_numbers(shapes, figures, kind.decimal)
     missing = ~np.isfinite(values)
     exact = np.abs(values) < 2**53

@@ -19,6 +19,8 @@ _YEARS_AHEAD = 10  # that a two-digit year may be without a doubt
 
 def as_months(shapes: Shapes, kind: ColumnType) -> Decision | None:
     """Cells such as `2019-03`, `2024.10` and `03/2019`."""
+    if "9999" not in " ".join(shapes.distinct):
+        return None
     for order, pattern in _LIKE_A_MONTH.items():
         alike = [bool(pattern.fullmatch(shape)) for shape in shapes.distinct]
         if not any(alike) or shapes.count(alike) < nearly_all(shapes):
@@ -33,7 +35,7 @@ def as_months(shapes: Shapes, kind: ColumnType) -> Decision | None:
 
 def has_dates_in_words(shapes: Shapes, kind: ColumnType) -> bool:
     """`2024 May` could pass for a number with a unit."""
-    with_letters = [any(map(str.isalpha, shape)) and "9999" in shape for shape in shapes.distinct]
+    with_letters = ["9999" in shape and any(map(str.isalpha, shape)) for shape in shapes.distinct]
     return any(with_letters) and shapes.count(stamps_of(shapes, kind)) >= nearly_all(shapes)
 
 

@@ -1,5 +1,7 @@
 """From each shape's figure to each cell's value."""
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -32,6 +34,13 @@ def read_numbers(shapes: Shapes, figures: Figures, decimal: str) -> Floats:
     if max(over) > 1:
         values /= shapes.spread(over)
     return values
+
+
+def read_counts(shapes: Shapes, figures: Figures) -> Any:
+    """The quick way, for figures that are all just their digits."""
+    if all(figure and figure.is_plain for figure in figures):
+        return shapes.texts.cast(pa.int64())
+    return pa.array(shapes.sum([figure.weights for figure in figures if figure]))
 
 
 def _parse_long_numbers(shapes: Shapes, figures: list[Figure], decimal: str, values: Floats) -> None:

@@ -50,6 +50,12 @@ class Figure(NamedTuple):
         times, over = self.scale
         return times % over == 0 and self.power >= 0
 
+    @property
+    def is_its_digits(self) -> bool:
+        """A whole number that nothing scales, as most are."""
+        has_more = self.long_span or self.denominator or self.vulgar or self.has_scale
+        return self.power == 0 and self.sign == 1 and self.factor == 1 and not has_more
+
     def value(self, text: str, decimal: str) -> float:
         """What one text of this shape is worth; NaN for a fraction such as 7/2, which is more likely something else."""
         if self.long_span:
