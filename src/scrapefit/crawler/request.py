@@ -9,6 +9,15 @@ from scrapefit.page.forms.encoding import URLENCODED, form_body
 Pairs = tuple[tuple[str, str], ...]
 
 
+class Browsing(NamedTuple):
+    """What a browser is to do with a page."""
+
+    start: str  # the key of the request that opens the tab
+    render: str  # the block's `render` as JSON, with its holes filled
+    state: int = 0  # how many pages that tab has given before this one
+    is_loaded: bool = False  # the tab holds this page already, so no click is made for it
+
+
 class Request(NamedTuple):
     url: str
     form: Pairs | None = None
@@ -19,6 +28,7 @@ class Request(NamedTuple):
     refusal: str | None = None  # why it may not be sent
     enctype: str = URLENCODED
     referrer: str = ""  # the page whose form this is
+    browsing: Browsing | None = None
 
     @property
     def has_body(self) -> bool:

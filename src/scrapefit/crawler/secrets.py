@@ -39,6 +39,7 @@ class Secrets:
         written = [
             *([level.form, level.json_body, level.headers] for level in job.levels),
             *([login.form, login.fill] for login in logins),
+            *(level.render.templates for level in job.levels if level.render),
             *(addresses, job.http.proxy, job.http.user_agent),
         ]
         values = {name: os.environ.get(name) or None for name in names_in(written, "secret")}

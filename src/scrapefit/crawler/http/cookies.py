@@ -1,6 +1,7 @@
 """A crawl's cookies. They stay in the engine's process: a worker gets a header, and returns `Set-Cookie` lines."""
 
 import io
+import threading
 import urllib.request
 from collections.abc import Iterator, Sequence
 from email.message import Message
@@ -29,18 +30,22 @@ class _BrowserPolicy(DefaultCookiePolicy):
 class Cookies:
     def __init__(self) -> None:
         self._jar = CookieJar(_BrowserPolicy())
+        self._lock = threading.Lock()  # the jar has one too, but not for iterating or counting
 
     def __iter__(self) -> Iterator[Cookie]:
-        return iter(self._jar)
+        with self._lock:
+            return iter(list(self._jar))
 
     def add(self, cookie: Cookie) -> None:
-        self._jar.set_cookie(cookie)
+        with self._lock:
+            self._jar.set_cookie(cookie)
 
     def header_for(self, url: str) -> str | None:
-        if len(self._jar) == 0:
-            return None
-        request = urllib.request.Request(without_login(url))
-        self._jar.add_cookie_header(request)
+        with self._lock:
+            if len(self._jar) == 0:
+                return None
+            request = urllib.request.Request(without_login(url))
+            self._jar.add_cookie_header(request)
         return request.get_header("Cookie")
 
     def store(self, url: str, set_cookies: Sequence[str]) -> None:
@@ -50,4 +55,5 @@ class Cookies:
         for line in set_cookies:
             headers["Set-Cookie"] = line  # adds a header, and replaces none
         response: Any = addinfourl(io.BytesIO(), headers, url)
-        self._jar.extract_cookies(response, urllib.request.Request(without_login(url)))
+        with self._lock:
+            self._jar.extract_cookies(response, urllib.request.Request(without_login(url)))

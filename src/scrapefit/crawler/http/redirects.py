@@ -30,7 +30,7 @@ def redirect_of(request: Request, response: Response) -> Request | None:
     if keeps_body:
         raise FetchError(f"a redirect would post the body to {origin_of(url)}; if that is right, write it in the job")
     refuse_inward(request.url, url)
-    return Request(url)
+    return Request(url, browsing=request.browsing)
 
 
 def redirect_loop() -> FetchError:
