@@ -14,8 +14,11 @@ import time
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 from scrapefit.crawler.errors import Disallowed, FetchError
+from scrapefit.crawler.http.cookie_file import CookieFile
 from scrapefit.crawler.http.cookies import Cookies
 from scrapefit.crawler.http.exchange import Exchange, send
 from scrapefit.crawler.http.headers import header_value, prepare
@@ -29,6 +32,7 @@ from scrapefit.crawler.request import PreparedRequest, Request
 from scrapefit.crawler.response import Response
 from scrapefit.crawler.secrets import Secrets
 from scrapefit.crawler.transports.base import Transport
+from scrapefit.crawler.transports.borrowed import BorrowedSession, SessionTransport
 from scrapefit.crawler.transports.network import HttpTransport, NetworkSettings
 from scrapefit.job.job import Http
 from scrapefit.page.payload import Payload
@@ -48,10 +52,16 @@ class Fetch:
 class Client:
     """Who we are to the job's sites. Thread-safe."""
 
-    def __init__(self, http: Http, secrets: Secrets) -> None:
+    def __init__(self, http: Http, secrets: Secrets, *, session: Any = None) -> None:
+        """`session` is a caller's `requests.Session`."""
         self.http = http
         self.secrets = secrets
-        self._user_agent = header_value("User-Agent", secrets.fill(http.user_agent))
+        self._borrowed = None if session is None else BorrowedSession(session)
+        self._cookie_file: CookieFile | None = None
+        user_agent = secrets.fill(http.user_agent)
+        if self._borrowed and "user_agent" not in http.model_fields_set:
+            user_agent = self._borrowed.headers.get("User-Agent", user_agent)
+        self._user_agent = header_value("User-Agent", user_agent)
         self.scope = Scope(http.hosts)
         self.cookies = Cookies()
         self.throttles = Throttles(http.rate)
@@ -59,15 +69,20 @@ class Client:
             obey=http.robots, user_agent=self._user_agent, fetch=self._fetch_robots, throttles=self.throttles
         )
         self.log = RequestLog(secrets)
-        self.transport = HttpTransport(
-            NetworkSettings(
-                crawl_id=uuid.uuid4().hex,
-                timeout=http.timeout,
-                max_size=http.max_size,
-                proxy=http.proxy and secrets.fill(http.proxy),
-                connections=http.concurrency,
-            )
+        settings = NetworkSettings(
+            crawl_id=uuid.uuid4().hex,
+            timeout=http.timeout,
+            max_size=http.max_size,
+            proxy=http.proxy and secrets.fill(http.proxy),
+            connections=http.concurrency,
         )
+        self.transport = (
+            HttpTransport(settings) if session is None else SessionTransport(settings, session, self.scope.is_written)
+        )
+
+    def read_cookie_file(self, path: Path) -> None:
+        """Once the scope knows the job's hosts."""
+        self._cookie_file = CookieFile(path, self.scope)
 
     def fetch(
         self,
@@ -99,8 +114,15 @@ class Client:
         return self.fetch(request, obey_robots=obey_robots, max_retries=max_retries).payload(self.http.max_size)
 
     def prepare(self, request: Request) -> PreparedRequest:
+        if self._cookie_file:
+            self._cookie_file.hand_over(request.url, self.cookies)
         return prepare(
-            request, user_agent=self._user_agent, scope=self.scope, cookies=self.cookies, secrets=self.secrets
+            request,
+            user_agent=self._user_agent,
+            scope=self.scope,
+            cookies=self.cookies,
+            secrets=self.secrets,
+            borrowed=self._borrowed,
         )
 
     def observe(self, fetch: Fetch, exchange: Exchange) -> None:

@@ -36,10 +36,6 @@ class Cookies:
         with self._lock:
             return iter(list(self._jar))
 
-    def add(self, cookie: Cookie) -> None:
-        with self._lock:
-            self._jar.set_cookie(cookie)
-
     def header_for(self, url: str) -> str | None:
         with self._lock:
             if len(self._jar) == 0:

@@ -4,26 +4,41 @@ from scrapefit.crawler.http.cookies import Cookies
 from scrapefit.crawler.http.scope import Scope
 from scrapefit.crawler.request import PreparedRequest, Request
 from scrapefit.crawler.secrets import Secrets
+from scrapefit.crawler.transports.borrowed import BorrowedSession
 from scrapefit.crawler.urls import origin_of, without_login
 from scrapefit.errors import JobError
 from scrapefit.page.links import absolute
 
 
-def prepare(request: Request, *, user_agent: str, scope: Scope, cookies: Cookies, secrets: Secrets) -> PreparedRequest:
+def prepare(
+    request: Request,
+    *,
+    user_agent: str,
+    scope: Scope,
+    cookies: Cookies,
+    secrets: Secrets,
+    borrowed: BorrowedSession | None = None,
+) -> PreparedRequest:
     headers = {"User-Agent": user_agent, "Accept": "*/*"}
+    stored = cookies.header_for(request.url) or ""
+    is_written = scope.is_written(request.url)
+    if borrowed and is_written:
+        headers |= {name: header_value(name, value) for name, value in borrowed.headers.items() if name != "User-Agent"}
+        stored = borrowed.cookies_for(request.url, ours=stored)
     if request.referrer:
         headers |= _provenance(request)
-    if scope.is_written(request.url):
+    if is_written:
         headers |= {name.title(): header_value(name, value) for name, value in request.headers}
     elif secrets:
         request = _without_secrets(request, secrets)
-    if stored := cookies.header_for(request.url):
+    if stored:
         written = headers.get("Cookie")
         headers["Cookie"] = f"{written}; {stored}" if written else stored
     if not request.has_body:
         return PreparedRequest(request, method="GET", headers=headers)
     body, content_type = request.body()
-    headers.setdefault("Content-Type", content_type)
+    if request.referrer or not (is_written and any(name.lower() == "content-type" for name, _ in request.headers)):
+        headers["Content-Type"] = content_type  # only the job's own body may be given another type
     return PreparedRequest(request, method="POST", headers=headers, body=body)
 
 

@@ -31,10 +31,20 @@ class Scope:
         return origin_of(url) in self._origins
 
     def allows(self, url: str) -> bool:
-        if (origin := origin_of(url)) in self._origins:
-            return True
-        labels = _host_of(origin).split(".")
-        return "*" in self._hosts or any(".".join(labels[start:]) in self._hosts for start in range(len(labels)))
+        return origin_of(url) in self._origins or "*" in self._hosts or self.names_host_of(url)
+
+    def names_host_of(self, url: str) -> bool:
+        return not self._hosts.isdisjoint(domains_of(url))
+
+    def overlaps(self, domain: str) -> bool:
+        """Whether the domain lies within one of the named hosts, or holds one."""
+        return any(f".{host}".endswith(f".{domain}") or domain.endswith(f".{host}") for host in self._hosts)
+
+
+def domains_of(url: str) -> list[str]:
+    """Its host, and each domain that holds it."""
+    labels = _host_of(origin_of(url)).split(".")
+    return [".".join(labels[start:]) for start in range(len(labels))]
 
 
 def refuse_inward(source: str, target: str) -> None:

@@ -7,6 +7,7 @@ import re
 import socket
 import ssl
 import zlib
+from collections.abc import Callable
 from typing import Any, NamedTuple
 from urllib.parse import unquote_to_bytes, urlsplit
 
@@ -20,10 +21,12 @@ from scrapefit.crawler.errors import FetchError, NoResponse
 from scrapefit.crawler.request import PreparedRequest
 from scrapefit.crawler.response import Response
 from scrapefit.crawler.transports.adapter import Adapter
-from scrapefit.crawler.transports.codings import decoding_reader
+from scrapefit.crawler.transports.codings import Read, decoding_reader
 from scrapefit.crawler.transports.deadline import start_deadline
 from scrapefit.crawler.urls import origin_of
 from scrapefit.page.payload import TooLarge, read_at_most
+
+Consume = Callable[[Read, int], bytes]  # reads a body of at most so many bytes, and returns what to keep of it
 
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _TUNNEL_REFUSAL = re.compile(r"Tunnel connection failed: (\d{3})")
@@ -54,22 +57,23 @@ class NetworkSettings(NamedTuple):
 class HttpTransport:
     """Thread-safe. It uses an adapter directly, since a `Session` follows redirects, reads `.netrc` and is slower."""
 
+    is_portable = True  # a worker can make its like from the settings
+
     def __init__(self, settings: NetworkSettings) -> None:
         self.settings = settings
         self._adapter = Adapter(settings.connections)
         self._verify = next(filter(None, map(os.environ.get, _CA_VARIABLES)), True)
         self._proxies: dict[str, dict[str, str]] = {}
 
-    def send(self, request: PreparedRequest) -> Response:
-        outgoing, timeout = _for_requests(request), self.settings.timeout
+    def send(self, request: PreparedRequest, consume: Consume = read_at_most) -> Response:
+        timeout = self.settings.timeout
         start_deadline(timeout)
         try:
-            proxies = self._proxies_for(origin_of(request.url))
-            raw = self._adapter.send(outgoing, stream=True, timeout=timeout, verify=self._verify, proxies=proxies).raw
+            raw = self._open(_for_requests(request))
             try:
                 if raw.status == http.client.PROXY_AUTHENTICATION_REQUIRED:
                     raise _proxy_error(raw.status)
-                return Response(request.url, status=raw.status, headers=raw.headers, body=self._body(raw))
+                return Response(request.url, status=raw.status, headers=raw.headers, body=self._body(raw, consume))
             finally:
                 raw.close()  # a connection whose body was read to the end is already back in its pool
                 raw.release_conn()
@@ -81,20 +85,25 @@ class HttpTransport:
     def close(self) -> None:
         self._adapter.close()
 
+    def _open(self, outgoing: requests.PreparedRequest) -> Any:
+        """urllib3's response, with its body unread."""
+        proxies, timeout = self._proxies_for(origin_of(outgoing.url or "")), self.settings.timeout
+        return self._adapter.send(outgoing, stream=True, timeout=timeout, verify=self._verify, proxies=proxies).raw
+
     def _proxies_for(self, origin: str) -> dict[str, str]:
         if origin not in self._proxies:
             proxy = self.settings.proxy
             self._proxies[origin] = {"all": proxy} if proxy else get_environ_proxies(origin)
         return self._proxies[origin]
 
-    def _body(self, raw: Any) -> bytes:
+    def _body(self, raw: Any, consume: Consume) -> bytes:
         if not 200 <= raw.status < 300:
             # Nobody wants this body, but a short one is read so that the connection can be used again.
             is_short = raw.length_remaining is not None and raw.length_remaining <= _DRAINED_BYTES
             return raw.read(decode_content=False) if is_short else b""
         if (raw.length_remaining or 0) > self.settings.max_size:
             raise TooLarge(self.settings.max_size)
-        return read_at_most(decoding_reader(raw), self.settings.max_size)
+        return consume(decoding_reader(raw), self.settings.max_size)
 
 
 def _for_requests(request: PreparedRequest) -> requests.PreparedRequest:
