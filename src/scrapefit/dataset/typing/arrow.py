@@ -16,6 +16,7 @@ from scrapefit.values.hinted import Hinted, exact_number, hint_of
 from scrapefit.values.missing import MISSING_WORDS
 
 TEXT = pa.large_string()
+_FEW_CELLS = 500  # that Python searches sooner than Arrow starts
 _TEXT_TYPES = (TEXT, pa.string(), pa.string_view(), pa.null())
 _TEXT_DTYPE = pd.StringDtype("pyarrow", na_value=np.nan)
 _NUMPY_TYPES = (pa.int64(), pa.float64(), pa.timestamp("us"))
@@ -122,7 +123,9 @@ def with_items(lists: Any, items: Any) -> Any:
 
 
 def _from_texts(cells: Sequence[str | None]) -> Any:
-    texts = pa.array([None if cell == "" else cell for cell in cells] if "" in cells else cells, TEXT)
+    texts = pa.array(cells, TEXT)
+    if len(cells) > _FEW_CELLS or "" in cells:
+        texts = _blanks_to_null(texts)
     if Hinted not in set(map(type, cells)):
         return texts
     return _with_hints(texts, pa.array([cell and hint_of(cell) for cell in cells], TEXT))
