@@ -5,6 +5,7 @@ Parsers work out, once per shape, what each digit is worth; `Shapes.sum` then do
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import compress
 from typing import Any
 
@@ -18,7 +19,7 @@ from scrapefit.values.missing import MISSING_WORDS
 
 Mask = NDArray[np.bool_]
 
-_ZERO, _NINE = ord("0"), ord("9")
+_ZERO, _NINE = np.uint8(ord("0")), np.uint8(ord("9"))
 _NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
 _MAY_BE_IN_UNITS = re.compile(b"[m/][123]")
 _BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
@@ -41,6 +42,7 @@ class Shapes:
         self._group(texts)
         if has_foreign_digits("".join(self.distinct)):
             self._group(pa.array([text and with_ascii_digits(text) for text in texts.to_pylist()], texts.type))
+        self.readings: dict[Any, Any] = {}  # what parsers have worked out, for them to use again
         self.say_nothing = [shape.strip().lower() in MISSING_WORDS for shape in self.distinct]
         self.said = len(texts) - self.count(self.say_nothing)  # how many cells say something
 
@@ -54,7 +56,7 @@ class Shapes:
         follows_digit = np.empty(len(is_digit) + 1, bool)
         follows_digit[1:] = is_digit
         follows_digit[offsets] = False
-        blanked = np.where(is_digit & (follows_digit[:-1] | (self._bytes != _ZERO)), np.uint8(_NINE), self._bytes)
+        blanked = np.where(is_digit & (follows_digit[:-1] | (self._bytes != _ZERO)), _NINE, self._bytes)
         for spelling in SPELLED_WITH_DIGITS if _MAY_BE_IN_UNITS.search(data_buffer or b"") else ():
             at = _places_of(spelling.encode(), self._bytes, offsets)
             blanked[at] = self._bytes[at]
@@ -75,14 +77,20 @@ class Shapes:
 
     def sum(self, by_shape: Sequence[Weights]) -> NDArray[np.int64]:
         """For each cell, the sum of its digits times their weights."""
-        total = np.zeros(len(self._starts), np.int64)
-        most = max(map(len, by_shape), default=0)
-        if not most:
-            return total
-        table = np.array([(*weights, *((0, 0),) * (most - len(weights))) for weights in by_shape], np.int64)
-        for start in range(0, len(total), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            positions, weights = (table[:, :, part].take(self._shape_of[block], axis=0) for part in (0, 1))
-            positions += self._starts[block, None]
-            total[block] = np.einsum("ij,ij->i", self._bytes.take(positions, mode="clip") & 15, weights)
-        return total
+        if not any(by_shape):
+            return np.zeros(len(self._starts), np.int64)
+        places, weights = _as_tables(tuple(by_shape))
+        blocks = []
+        for start in range(0, len(self._starts), _BLOCK):
+            shape_of = self._shape_of[start : start + _BLOCK]
+            positions = places.take(shape_of, axis=0) + self._starts[start : start + _BLOCK, None]
+            blocks.append(np.vecdot(self._bytes.take(positions, mode="clip") & 15, weights.take(shape_of, axis=0)))
+        return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
+
+
+@lru_cache(maxsize=256)
+def _as_tables(by_shape: tuple[Weights, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """A row of places and a row of weights for each shape, padded with zeros."""
+    most = max(map(len, by_shape))
+    table = np.array([(*weights, *((0, 0),) * (most - len(weights))) for weights in by_shape], np.int64)
+    return table[:, :, 0].copy(), table[:, :, 1].copy()

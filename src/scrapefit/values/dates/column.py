@@ -53,7 +53,7 @@ def read_dates(shapes: Shapes, kind: ColumnType, fetched_at: Any = None) -> Date
     """`fetched_at` has, for each cell, the epoch seconds that a relative date counts from. None is now."""
     stamps = stamps_of(shapes, kind)
     clocks = [stamp.clock if stamp else Clock() for stamp in stamps]
-    days, is_relative = _days(shapes, stamps, kind), False
+    days, is_relative = _days(shapes, stamps, kind).copy(), False
     unread = [not stamp and may_be_a_phrase(shape, kind) for shape, stamp in zip(shapes.distinct, stamps, strict=True)]
     if any(unread):
         for at in np.flatnonzero(unread).tolist():
@@ -94,7 +94,15 @@ def _month_names(language: str | None) -> re.Pattern[str]:
 
 
 def _days(shapes: Shapes, stamps: Sequence[Stamp | None], kind: ColumnType) -> Moments:
-    full = [stamp or _NO_STAMP for stamp in stamps]
+    """Deciding on a type reads them, and so does converting to it; the second reading is the first's."""
+    key = (tuple(stamps), kind.last_year, kind.language)
+    if key not in shapes.readings:
+        shapes.readings[key] = _read_days(shapes, [stamp or _NO_STAMP for stamp in stamps], kind)
+    days: Moments = shapes.readings[key]
+    return days
+
+
+def _read_days(shapes: Shapes, full: Sequence[Stamp], kind: ColumnType) -> Moments:
     year = _years(shapes, full, kind)
     month = shapes.sum([() if isinstance(stamp.month, int) else stamp.month for stamp in full])
     if any(named := [stamp.month if isinstance(stamp.month, int) else 0 for stamp in full]):
