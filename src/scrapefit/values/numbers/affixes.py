@@ -7,7 +7,7 @@ from scrapefit.values.locales import brackets_mean_loss, calendar_words, languag
 from scrapefit.values.numbers.body import Found
 from scrapefit.values.numbers.currencies import currency_of
 from scrapefit.values.numbers.figure import MINUS, SPACES, Figure
-from scrapefit.values.numbers.scales import scale_words
+from scrapefit.values.numbers.scales import leading_scale_words, scale_words
 
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _NO_CENTS = re.compile(r"[.,:][-–—]+")
@@ -30,6 +30,7 @@ class _Prefix(NamedTuple):
     written: str = ""  # the currency, as it stands there
     minuses: int = 0
     has_words: bool = False
+    power: int = 0
     unit: str = ""
 
 
@@ -75,12 +76,12 @@ def dressed(found: Found, language: str | None, *, lenient: bool) -> Figure | No
     if is_bracketed and (len(suffix.unit) > 1 or not (currency or brackets_mean_loss(language))):
         return None  # `(12 reviews)` is an aside, and in German statistics `(1,2)` is an uncertain figure
     return figure._replace(
-        power=figure.power + suffix.power,
+        power=figure.power + prefix.power + suffix.power,
         sign=-1 if minuses or is_bracketed or figure.has_arrow_down else 1,
         currency=currency,
         unit=figure.unit or prefix.unit or ("k" if after == "K" else suffix.unit),
         style=figure.style._replace(prefix=prefix.written, suffix=figure.style.suffix or suffix.written),
-        has_scale=figure.has_scale or suffix.power > 0,
+        has_scale=figure.has_scale or prefix.power + suffix.power > 0,
         is_bare=figure.is_bare and not (prefix.has_words or prefix.written or after),
     )
 
@@ -114,7 +115,9 @@ def _prefix(before: str, language: str | None) -> _Prefix:
     space = before[-1] if before[-1] in SPACES else ""
     if words == "%":  # as in Turkish
         return _Prefix(written=words + space, minuses=minuses, unit=words)
-    if currency := currency_of(words, language):
+    if power := leading_scale_words(language).get(words):
+        return _Prefix(minuses=minuses, power=power)
+    if currency := currency_of(" ".join(words.split()), language):
         return _Prefix(currency, words + space, minuses)
     # Among words, a dash is a minus only where it touches the amount: `was -5` or `net: -$5`, but not `A-4`.
     is_negative = before.endswith((" -", " −"))
@@ -132,6 +135,8 @@ def _suffix(after: str, language: str | None) -> _Suffix:
     power, words = _scale(after.split(), language)
     space = " " if words and (power or after[0].isspace()) else ""
     written = space + " ".join(words)
+    if len(words) == 2 and (currency := currency_of(" ".join(words), language)):  # $ US
+        return _Suffix(power, currency, "", written)
     for at, word in enumerate(words[:2]):
         sign, slash, per = word.partition("/")
         if sign and (currency := currency_of(sign, language)):
@@ -143,7 +148,7 @@ def _suffix(after: str, language: str | None) -> _Suffix:
 
 def _scale(words: list[str], language: str | None) -> tuple[int, list[str]]:
     """A scale may take two words, as `mil millones` does."""
-    if words and len(words[0]) > 1 and words[0][0].isalpha():
+    if words and words[0][0].isalpha() and (len(words[0]) > 1 or not words[0].isascii()):
         for count in (2, 1):
             if power := scale_words(language).get(" ".join(words[:count]).lower().rstrip(".")):
                 return power, words[count:]

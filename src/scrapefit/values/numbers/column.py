@@ -96,7 +96,8 @@ def _with_triangles(kind: ColumnType, counted: Counted, earlier: ColumnType | No
 def _with_scales(kind: ColumnType, counted: Counted, currency: str, earlier: ColumnType | None) -> ColumnType:
     written = {figure.unit for figure, _ in counted}
     has_scale_word = any(figure.has_scale and not figure.unit for figure, _ in counted)
-    scale_letters = bool(currency) or has_scale_word or bool({"k", "Cr"} & written) or {"M", ""} <= written
+    has_scale_letter = bool({"k", "Cr"} & written) or ("M" in written and bool({"", "K"} & written))
+    scale_letters = bool(currency) or has_scale_word or has_scale_letter
     bare_power = max((figure.tail_power for figure, _ in counted), default=0)
     if earlier:
         scale_letters, bare_power = scale_letters or earlier.scale_letters, bare_power or earlier.bare_power

@@ -76,8 +76,8 @@ def _spellings(language: str | None) -> dict[str, str]:
     spellings = {word: signs.get(code, code) for code, words in _SPELLINGS.items() for word in words.split()}
     if locale := locale_of(language):
         for code, symbol in locale.currency_symbols.items():
-            word = symbol.strip("\u200e\u200f")
-            if word[:1].isalpha() and code in signs:
+            word = " ".join(symbol.strip("\u200e\u200f").split())
+            if (word[:1].isalpha() or " " in word) and code in signs:
                 spellings.setdefault(word, signs[code])
         if locale.territory == "IN":
             spellings |= dict.fromkeys(_SPELLINGS["Rs"].split(), "₹")

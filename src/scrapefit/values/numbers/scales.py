@@ -1,5 +1,6 @@
 """Words and letters that multiply, such as million, Mio., lakh and k."""
 
+from collections import Counter, defaultdict
 from functools import cache
 
 from scrapefit.values.locales import locale_of
@@ -16,25 +17,38 @@ _RUPEE_LETTERS = {"L": 5, "Cr": 7, "Cr.": 7, "cr": 7}  # elsewhere, litres and c
 def scale_words(language: str | None) -> dict[str, int]:
     """In lower case and without a last full stop, to their power of ten."""
     local = {word.lower(): power for word, power in (_compact_forms("en") | _compact_forms(language)).items()}
-    return _WORDS | _INDIAN_WORDS | {word: power for word, power in local.items() if len(word) > 1 and word != "cr"}
+    return _WORDS | _INDIAN_WORDS | {word: power for word, power in local.items() if not _is_a_letter(word)}
 
 
 @cache
 def scale_letters(language: str | None, currency: str) -> dict[str, int]:
     """These are units too, so they multiply only where a column says so. A Turkish B is a thousand."""
-    local = {word: power for word, power in _compact_forms(language).items() if len(word) == 1 or word == "Cr"}
+    local = {word: power for word, power in _compact_forms(language).items() if _is_a_letter(word)}
     in_both_cases = {letter.lower(): power for letter, power in local.items() if letter.lower() in _LETTERS} | local
     return _LETTERS | in_both_cases | (_RUPEE_LETTERS if currency in RUPEES else {})
 
 
+def leading_scale_words(language: str | None) -> dict[str, int]:
+    """Swahili says `elfu 5` for five thousand."""
+    return _compact_forms(language, leading=True)
+
+
+def _is_a_letter(word: str) -> bool:
+    return (len(word) == 1 and word.isascii()) or word.lower() == "cr"
+
+
 @cache
-def _compact_forms(language: str | None) -> dict[str, int]:
-    words: dict[str, int] = {}
+def _compact_forms(language: str | None, *, leading: bool = False) -> dict[str, int]:
+    """Each word takes the power that most of its patterns give it."""
+    powers: defaultdict[str, Counter[int]] = defaultdict(Counter)
     locale = locale_of(language)
     for forms in locale.compact_decimal_formats.values() if locale else ():
         for patterns in forms.values():
             for size, pattern in patterns.items():
-                word = " ".join(pattern.suffix[0].replace("'", "").split()).rstrip(".")
-                if word and "0" in pattern.pattern:
-                    words[word] = len(size) - pattern.pattern.partition(";")[0].count("0")
-    return words
+                before, after = (
+                    " ".join(affix[0].replace("'", "").split()) for affix in (pattern.prefix, pattern.suffix)
+                )
+                word, other = (before, after) if leading else (after, before)
+                if word and not other and (zeros := pattern.pattern.partition(";")[0].count("0")):
+                    powers[word.rstrip(".")][len(size) - zeros] += 1
+    return {word: counts.most_common(1)[0][0] for word, counts in powers.items()}
