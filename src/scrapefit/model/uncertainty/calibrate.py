@@ -17,6 +17,8 @@ from scrapefit.model.uncertainty.margins import Margins
 TRIAL_ROWS = 300
 # Up to this many training rows, forecasts are tried from two earlier dates as well as the latest; beyond it, from one.
 CHEAP_ROWS = 1000
+# A single series errs in long runs, worth about four independent errors. This is Student's t over the normal.
+FEW_FORECASTS_ALLOWANCE = 1.3
 
 
 class Forecasts(NamedTuple):
@@ -30,23 +32,25 @@ def calibrate(model: Model, target: Target, split: Split, validated: Predictions
     rows, predicted = split.validated, validated.values
     if target.labels:
         return Calibration(trial_rows=np.searchsorted(model.train, rows[_sample(len(rows))]).tolist())
-    y, horizon, by_prediction = target.values(model.frame), None, True
+    y, horizon, one_series = target.values(model.frame), None, False
     errors = y[rows] - predicted
     if split.timeline and split.looks_forward:
-        # In a single series, the size of a prediction only says when it was made.
-        by_prediction = not _is_one_series(split.timeline.times[rows], errors)
-        rows, predicted, ahead = _forecasts(model, target, split, split.timeline, predicted)
         times = split.timeline.times
+        one_series = _is_one_series(times[rows], errors)
+        rows, predicted, ahead = _forecasts(model, target, split, split.timeline, predicted)
         horizon = Horizon.fit(split.timeline.column, float(times[model.train].max()), ahead, y[rows] - predicted)
         errors = (y[rows] - predicted) / horizon.growth(ahead)
+    if one_series:
+        errors *= FEW_FORECASTS_ALLOWANCE
     in_training = np.searchsorted(model.train, rows)
     gaps = {gap: mask[in_training] for gap, mask in model.gap_finder.in_training.items()}
     sample = _sample(len(rows))
     return Calibration(
         trial_rows=in_training[sample].tolist(),
         trial_errors=errors[sample].tolist(),
-        # That a series rose beyond its forecasts is no sign that it will again.
-        margins=Margins.calibrate(predicted, errors, gaps, symmetric=split.looks_forward, by_prediction=by_prediction),
+        # That a series rose beyond its forecasts is no sign that it will again. In a single one, the size of a
+        # prediction only says when it was made.
+        margins=Margins.calibrate(predicted, errors, gaps, symmetric=split.looks_forward, by_prediction=not one_series),
         horizon=horizon,
         never_negative=bool(y[model.train].min() >= 0),
     )
