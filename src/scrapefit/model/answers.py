@@ -41,11 +41,18 @@ def inputs(model: Model) -> list[str]:
     return list(dict.fromkeys(page_names.get(name, name) for name in names))
 
 
+def settable(model: Model) -> list[str]:
+    """Every column that may be given a value: also a derived feature, and a text whose regex groups are inputs."""
+    asked = inputs(model)
+    return list(dict.fromkeys([*asked, *model.features, *sorted(model.dataset.schema.raw_columns(asked))]))
+
+
 def type_rows(model: Model, rows: pd.DataFrame, strict: bool = False) -> pd.DataFrame:
     """The features of new rows, typed as in training. Other columns are not even looked at."""
     schema = model.dataset.schema
     rows = schema.with_own_names(rows.rename(columns=str))
     needed = set(model.features).union(*map(schema.sources, model.features))
+    needed |= schema.raw_columns(needed)
     wanted = rows.loc[:, rows.columns.isin(needed | {f"_{name}_text" for name in model.features})]
     if repeated := wanted.columns[wanted.columns.duplicated()].tolist():
         raise ModelError(f"The new rows have more than one column named {quoted(repeated)}. Rename or drop the extra.")
@@ -60,9 +67,10 @@ def type_rows(model: Model, rows: pd.DataFrame, strict: bool = False) -> pd.Data
 
 def type_values(model: Model, records: list[Mapping[str, Any]]) -> pd.DataFrame:
     """Type values that someone entered. One that is left out or blank is missing; one that does not fit is refused."""
-    names = dict.fromkeys([*inputs(model), *(name for name in model.features if any(name in row for row in records))])
-    rows = pd.DataFrame({name: [_entered(record.get(name)) for record in records] for name in names})
     schema, faults = model.dataset.schema, {}
+    given = [name for name in settable(model) if any(name in record for record in records)]
+    names = dict.fromkeys([*(name for name in inputs(model) if schema.raw_columns([name]).isdisjoint(given)), *given])
+    rows = pd.DataFrame({name: [_entered(record.get(name)) for record in records] for name in names})
     for name in names:
         try:
             schema.apply(schema.with_own_names(rows[[name]]), strict=True)

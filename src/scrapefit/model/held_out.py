@@ -20,7 +20,7 @@ def held_out_predictions(model: Model, *, refit: bool = True) -> tuple[Array, Pr
     fits, and without `refit` they are left out.
     """
     if not model.target or not model.out_of_fold:
-        raise ModelError("Clusters have no target, so there is nothing to hold out. Use predict.")
+        raise ModelError("Clusters have no target, so there is nothing to hold out. Give rows to predict for.")
     unseen = np.flatnonzero(model.folds < 0)
     parts: list[tuple[Array, Predictions]] = [model.out_of_fold]
     if unseen.size:

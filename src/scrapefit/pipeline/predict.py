@@ -7,7 +7,7 @@ import pandas as pd
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import DataWarning, UsageError
 from scrapefit.job.load import is_job_file
-from scrapefit.model.answers import UnfitValues, answer_table, beside, inputs, type_rows, type_values, warn_of_unseen
+from scrapefit.model.answers import UnfitValues, answer_table, beside, settable, type_rows, type_values, warn_of_unseen
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
 from scrapefit.phrases import did_you_mean
@@ -16,7 +16,7 @@ from scrapefit.pipeline.inputs.data import read_data
 
 def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd.DataFrame:
     """Each row's prediction, then the row. `values` are one row, or beside a source they are set in every row."""
-    known = [*inputs(model), *model.features]
+    known = settable(model)
     for name in values:
         if name not in known:
             raise UsageError(f"The model does not use a column named {name!r}. {did_you_mean(name, known)}")

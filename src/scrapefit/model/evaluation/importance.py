@@ -10,7 +10,7 @@ from scrapefit.model.guards.leaks import correlation
 from scrapefit.model.model import Model
 from scrapefit.model.predictions import Predictions
 
-PREDICTIONS = 3000
+PREDICTIONS = 2000
 CELLS_AT_ONCE = 4_000_000
 MOST_FEATURES = 200
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.evaluation.split import Split, Timeline
+from scrapefit.model.evaluation.split import Split
 from scrapefit.model.evaluation.validation import predict_by_refit
 from scrapefit.model.model import Model
 from scrapefit.model.predictions import Predictions
@@ -15,8 +15,6 @@ from scrapefit.model.uncertainty.horizon import Horizon
 from scrapefit.model.uncertainty.margins import Margins
 
 TRIAL_ROWS = 300
-# Up to this many training rows, forecasts are tried from two earlier dates as well as the latest; beyond it, from one.
-CHEAP_ROWS = 1000
 # A single series errs in long runs, worth about four independent errors. This is Student's t over the normal.
 FEW_FORECASTS_ALLOWANCE = 1.3
 
@@ -37,7 +35,7 @@ def calibrate(model: Model, target: Target, split: Split, validated: Predictions
     if split.timeline and split.looks_forward:
         times = split.timeline.times
         one_series = _is_one_series(times[rows], errors)
-        rows, predicted, ahead = _forecasts(model, target, split, split.timeline, predicted)
+        rows, predicted, ahead = _forecasts(model, target, split, times, predicted, one_series=one_series)
         horizon = Horizon.fit(split.timeline.column, float(times[model.train].max()), ahead, y[rows] - predicted)
         errors = (y[rows] - predicted) / horizon.growth(ahead)
     if one_series:
@@ -66,11 +64,13 @@ def _is_one_series(times: Array, errors: Array) -> bool:
     return len(times) < 3 * len(np.unique(times)) and ordered[1:] @ ordered[:-1] > 0.4 * (ordered @ ordered)
 
 
-def _forecasts(model: Model, target: Target, split: Split, timeline: Timeline, latest: Array) -> Forecasts:
-    """Validation's forecast of the latest fold, and longer ones from earlier dates."""
-    folds, times = model.folds[model.train], timeline.times
+def _forecasts(
+    model: Model, target: Target, split: Split, times: Array, latest: Array, *, one_series: bool
+) -> Forecasts:
+    """Validation's forecast of the latest fold, and a longer one from an earlier date, or for one series, two."""
+    folds = model.folds[model.train]
     count = folds.max() + 1
-    origins = {count * 3 // 5, count * 2 // 5} if len(folds) <= CHEAP_ROWS else {count * 3 // 5}
+    origins = {count * 3 // 5, count * 2 // 5} if one_series else {count * 3 // 5}
     parts = [Forecasts(split.validated, latest, _ahead(times, model.train[folds > 0], split.validated))]
     for origin in sorted(origins - {0, 1}):
         earlier, later = model.train[folds >= origin], model.train[folds < origin]
