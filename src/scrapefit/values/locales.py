@@ -9,7 +9,8 @@ if TYPE_CHECKING:
 
 # Month names in these are recognised even when a page does not say what its language is.
 _COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "sv", "ru")
-_WORD = re.compile(r"(?:[^\W\d_]|[\u0900-\u0dff\u0e00-\u0eff])+")  # Indic and Thai vowel signs are no letters to `re`
+# South Asian vowel signs are no letters to `re`, and a Thai abbreviation has stops inside it.
+_WORD = re.compile(r"[\u0e00-\u0e7f]+(?:\.[\u0e00-\u0e7f]+)+|(?:[^\W\d_]|[\u0900-\u109f\u1780-\u17ff])+")
 _SCRIPTS = {"ko": re.compile("[가-힣]"), "ja": re.compile("[ぁ-ヿ一-鿿]"), "ru": re.compile("[а-я]")}
 _WIDTHS = ("wide", "abbreviated")
 

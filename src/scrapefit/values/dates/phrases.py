@@ -11,7 +11,7 @@ from typing import Any
 
 from scrapefit.values.dates.stamps import NUMERIC
 from scrapefit.values.digits import shape_of
-from scrapefit.values.locales import language_of, times_of_day
+from scrapefit.values.locales import calendar_words, language_of, times_of_day, words_in
 
 _NUMBER = re.compile(r"\d+")
 _WORD = re.compile(r"[^\x00-\x7f]|[A-Za-z]{2}")
@@ -29,6 +29,7 @@ class PhraseReader:
         own = [code for code in (language_of(language) or "en", "en") if code in language_order]
         self._choices: list[tuple[str, ...]] = [tuple(dict.fromkeys(own))]
         self._times_of_day = times_of_day(language) | times_of_day("en")
+        self._calendar = calendar_words(language)
         if any_language:
             self._choices.append(())
 
@@ -44,7 +45,9 @@ class PhraseReader:
             )
             if day_first and (day_first == month_first or month_first is None) and _explains(day_first, text):
                 self._prefer(languages)
-                return None if day_first.tzinfo else day_first
+                named = {self._calendar.get(word) for word in words_in(text.lower())} - {0, None}
+                is_another_month = bool(named) and day_first.month not in named  # than the page's language says
+                return None if day_first.tzinfo or is_another_month else day_first
         return None
 
     def relative(self, text: str, base: datetime.datetime) -> datetime.datetime | None:

@@ -29,7 +29,7 @@ _EASTERN = re.compile(
 )
 _EASTERN_WEEKDAY = re.compile(r"[(（]\w{1,3}[)）]|\w요일|\w曜日?|(?:星期|[周週])\w")
 _NUMBER = re.compile("[09]+")
-_NO_SEPARATOR = re.compile(r"[^\w\s,./@()|·•:\u0900-\u0eff\u060c\u200e\u200f-]")
+_NO_SEPARATOR = re.compile(r"[^\w\s,./@()|·•:\u0900-\u109f\u1780-\u17ff\u060c\u200e\u200f-]")
 _FILLERS = {
     "st",
     "nd",

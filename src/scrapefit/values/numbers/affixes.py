@@ -147,9 +147,9 @@ def _suffix(after: str, language: str | None) -> _Suffix:
 
 
 def _scale(words: list[str], language: str | None) -> tuple[int, list[str]]:
-    """A scale may take two words, as `mil millones` does."""
+    """A scale may take several words, as `mil millones` does."""
     if words and words[0][0].isalpha() and (len(words[0]) > 1 or not words[0].isascii()):
-        for count in (2, 1):
+        for count in (3, 2, 1):
             if power := scale_words(language).get(" ".join(words[:count]).lower().rstrip(".")):
                 return power, words[count:]
     return 0, words

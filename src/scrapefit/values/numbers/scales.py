@@ -33,6 +33,10 @@ def leading_scale_words(language: str | None) -> dict[str, int]:
     return _compact_forms(language, leading=True)
 
 
+def _words(affix: str) -> str:
+    return " ".join(affix.replace("'", "").replace("\u200f", "").split())
+
+
 def _is_a_letter(word: str) -> bool:
     return (len(word) == 1 and word.isascii()) or word.lower() == "cr"
 
@@ -45,9 +49,7 @@ def _compact_forms(language: str | None, *, leading: bool = False) -> dict[str, 
     for forms in locale.compact_decimal_formats.values() if locale else ():
         for patterns in forms.values():
             for size, pattern in patterns.items():
-                before, after = (
-                    " ".join(affix[0].replace("'", "").split()) for affix in (pattern.prefix, pattern.suffix)
-                )
+                before, after = _words(pattern.prefix[0]), _words(pattern.suffix[0])
                 word, other = (before, after) if leading else (after, before)
                 if word and not other and (zeros := pattern.pattern.partition(";")[0].count("0")):
                     powers[word.rstrip(".")][len(size) - zeros] += 1
