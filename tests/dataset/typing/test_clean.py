@@ -137,3 +137,12 @@ def test_the_json_schema_has_the_keys():
 def test_what_cannot_work_is_refused_by_its_key(keys, message):
     with pytest.raises(scrapefit.Error, match=f"fields.x.{message}"):
         scrapefit.read_rows("<li>a", "li", {"x": {"css": "b", **keys}, "y": "i"})
+
+
+def test_a_saved_model_predicts_from_a_groups_raw_column(tmp_path):
+    flats = as_field([f"{at % 5 + 1} bd, {at % 3 + 1} ba" for at in range(60)], regex=ROOMS)
+    flats["price"] = 100 * flats["beds"] + 30 * flats["baths"] + [at * 37 % 41 for at in range(60)]
+    scrapefit.train(flats, "price", algorithm="linear", features=["beds", "baths"]).save(tmp_path)
+    result = scrapefit.load(tmp_path)
+    clean = result.predict(pd.DataFrame({"beds": [4], "baths": [2]}))
+    assert result.predict(pd.DataFrame({"x": ["4 bd, 2 ba"]})).tolist() == clean.tolist()
