@@ -7,6 +7,7 @@ from hypothesis import settings
 from loopback import Site
 
 from scrapefit.cli import main
+from scrapefit.crawler.frontier import slot
 from scrapefit.crawler.http import retries
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -34,6 +35,7 @@ def site(new_site):
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
     monkeypatch.setattr(retries, "_FIRST_BACKOFF", 0.005)
+    monkeypatch.setattr(slot, "_FIRST_SLOWING", 0.002)
 
 
 @pytest.fixture(params=["auto", "soup"])

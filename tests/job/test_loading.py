@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import scrapefit
 from scrapefit.job.load import load_job
-from scrapefit.job.templates import each_value
+from scrapefit.job.ranges import each_value
 
 URL = "url: https://example.org/\n"
 
@@ -67,7 +67,7 @@ json: {code: 010, country: no, n: 3, rate: 1e-3, flag: true, text: "3"}
 http: {robots: no, rate: 1e-3, max_size: 2 MB, timeout: 5s}  #terse
 model: {target: 2020, positive: yes, algorithm: forest, params: {max_depth: None, bootstrap: no, ccp_alpha: 1e-3}}
 """)
-    assert job.each["a"] == ("no", "on", "010", "12:30", "1.10", "null")
+    assert job.each["a"].values == ("no", "on", "010", "12:30", "1.10", "null")
     assert job.table.css == "div#prices"
     assert job.json_body == {"code": "010", "country": "no", "n": 3, "rate": 0.001, "flag": True, "text": "3"}
     assert (job.http.robots, job.http.rate, job.http.max_size, job.http.timeout) == (False, 0.001, 2_000_000, 5)

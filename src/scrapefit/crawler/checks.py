@@ -8,9 +8,11 @@ from scrapefit.errors import PageError
 from scrapefit.extract.reading import Reading
 from scrapefit.job.job import Expect, Job
 from scrapefit.job.pages import PageBlock
+from scrapefit.page.look import Name
 from scrapefit.phrases import counted
 
 _EXAMPLES = 3
+_MOST_CAUSES = 8
 
 
 def page_faults(result: CrawlResult, expect: Expect) -> Iterator[str]:
@@ -24,6 +26,14 @@ def page_faults(result: CrawlResult, expect: Expect) -> Iterator[str]:
     is_level_lost = any(not result.levels[problem.level].pages for problem in skipped)
     if len(skipped) > max(expect.failed or 0, 0.5) * total or (is_level_lost and expect.failed is None):
         yield f"{len(skipped):,} of {total:,} pages were absent or out of bounds.{_by_cause(skipped)}"
+    yield from sorted(set(result.faults))[:_MOST_CAUSES]
+    for depth, level in enumerate(result.levels, 1):
+        rows = sum(page.row_count for page in level.pages)
+        if level.script_links > max(expect.failed or 0, 0.5) * rows:
+            yield (
+                f"{'follow.' * depth}url: {level.script_links:,} of {rows:,} links lead nowhere without a script. "
+                "Take the value that the script uses into a field, and write the address around it."
+            )
 
 
 def rule_faults(job: Job, result: CrawlResult, fills: Sequence[tuple[int, Mapping[str, int]]]) -> Iterator[str]:
@@ -36,6 +46,8 @@ def rule_faults(job: Job, result: CrawlResult, fills: Sequence[tuple[int, Mappin
         if not count:
             if level.pages and job.expect.rows:
                 yield f"{'The followed pages' if depth else 'The pages'} gave no rows. {_explained(block, level, None)}"
+                if level.copy:
+                    yield f"{_titled(block, level)} is saved as {level.copy}"
             continue
         for name, rule in block.fields.items():
             if rule.required and filled[name] < count:
@@ -58,11 +70,21 @@ def remarks(job: Job, result: CrawlResult) -> Iterator[str]:
 
 
 def _by_cause(problems: Sequence[Problem]) -> str:
-    causes = Counter(problem.cause for problem in sorted(problems)).most_common(8)
-    return "".join(
-        f"\n  {cause}: {_some(sorted(problem.url for problem in problems if problem.cause == cause))}"
-        for cause, _ in causes
-    )
+    lines = []
+    for cause, _ in Counter(problem.cause for problem in sorted(problems)).most_common(_MOST_CAUSES):
+        alike = sorted(problem for problem in problems if problem.cause == cause)
+        lines.append(f"\n  {cause}: {_some([problem.url for problem in alike])}")
+        if alike[0].copy:
+            lines.append(f"\n    A copy is saved as {alike[0].copy}")
+    return "".join(lines)
+
+
+def _titled(block: PageBlock, level: LevelResult) -> str:
+    try:
+        title = Name.of(Reading(level.samples[0].payload, block).page).title
+    except PageError:
+        title = ""
+    return f"The first page, titled {title!r}," if title else "The first page"
 
 
 def _some(urls: Sequence[str]) -> str:

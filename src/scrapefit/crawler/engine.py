@@ -1,32 +1,37 @@
 """The crawl loop.
 
 The frontier says which pages are wanted. The scheduler holds each until it may be asked for. The downloader has it
-fetched and parsed, on a thread or a worker. The outcome comes back here, and goes to the archive and the frontier.
+fetched and parsed, on a thread or a worker. The outcome comes back here. The judge says whether it is the page
+that was asked for. If so, it goes to the archive and the frontier; if not, to recovery, which tries again or gives up.
 Only the engine's thread touches those parts, so they need no locks.
 """
 
 from contextlib import ExitStack, closing
+from datetime import date
+from functools import partial
 
-from scrapefit.crawler.archive import Archive, Record
-from scrapefit.crawler.errors import FetchError
+from scrapefit.crawler.archive import Archive
 from scrapefit.crawler.frontier.cache import PageCache
 from scrapefit.crawler.frontier.frontier import Frontier
+from scrapefit.crawler.frontier.quota import Quota
 from scrapefit.crawler.frontier.scheduler import Scheduler
+from scrapefit.crawler.frontier.side_pages import fetch_side_page
 from scrapefit.crawler.frontier.task import Task
-from scrapefit.crawler.http.exchange import NOT_MODIFIED, Exchange
+from scrapefit.crawler.http.exchange import NOT_MODIFIED
 from scrapefit.crawler.options import CrawlOptions
-from scrapefit.crawler.request import PreparedRequest, Request
+from scrapefit.crawler.recovery.failures import Failures
+from scrapefit.crawler.recovery.recovery import Recovery
 from scrapefit.crawler.result import CrawlResult, LevelResult, Sample
 from scrapefit.crawler.session import Session
 from scrapefit.crawler.spider.parse import ParsedPage
 from scrapefit.crawler.spider.starts import Starts
-from scrapefit.crawler.transports.local import FileTransport
-from scrapefit.crawler.urls import origin_of
+from scrapefit.crawler.verdict.judge import Judge
+from scrapefit.crawler.verdict.second_look import SecondLook
+from scrapefit.crawler.verdict.verdict import GENUINE
 from scrapefit.crawler.workers.batch import Outcome
 from scrapefit.crawler.workers.cluster import ClusterExecutor
 from scrapefit.crawler.workers.downloader import Downloader
 from scrapefit.job.job import Job
-from scrapefit.page.payload import Payload
 
 _LONGEST_WAIT = 0.5  # seconds, so that progress is shown and a cluster's new workers are noticed
 
@@ -40,41 +45,53 @@ def crawl_pages(job: Job, options: CrawlOptions, archive: Archive | None = None)
         if not options.offline:
             session.open()
         cache = PageCache(archive, job, options, session.plan.secrets)
-        downloader = Downloader(session, cache, cluster=cluster, processes=options.workers)
+        judge = Judge(SecondLook(session, cache), logs_in=session.logs_in)
+        downloader = Downloader(session, cache, watch_for=judge.watch_for, cluster=cluster, processes=options.workers)
         stack.callback(downloader.close)
-        return _Engine(session, cache, downloader, options).run()
+        return _Engine(session, cache, downloader, judge, options).run()
 
 
 class _Engine:
-    def __init__(self, session: Session, cache: PageCache, downloader: Downloader, options: CrawlOptions) -> None:
+    def __init__(
+        self, session: Session, cache: PageCache, downloader: Downloader, judge: Judge, options: CrawlOptions
+    ) -> None:
         plan, client = session.plan, session.client
-        self._session, self._client, self._cache, self._downloader = session, client, cache, downloader
+        self._client, self._cache, self._downloader, self._judge = client, cache, downloader, judge
         self._progress = options.progress
         self._result = CrawlResult(
             levels=[LevelResult() for _ in plan.blocks], started=cache.started, is_resumed=cache.is_resumed
         )
-        starts = Starts(plan, client.scope, fetch=self._fetch_for_addresses)
-        self._frontier = Frontier(plan, starts, self._result, limit=options.limit, sample=options.sample)
+        fetch = partial(fetch_side_page, session, cache)
+        starts = Starts(plan, client.scope, fetch, today=date.fromtimestamp(cache.started))
+        quota = Quota(plan, limit=options.limit, sample=options.sample)
+        self._frontier = Frontier(plan, starts, quota, cache, self._result, has_cookies=session.has_cookies)
+        self._failures = Failures(session, cache, self._frontier, self._result)
         self._scheduler = Scheduler(
             plan,
             client,
             cache,
             local_concurrency=downloader.local_concurrency,
             in_background=downloader.in_background,
-            on_failure=self._fail,
+            on_failure=self._failures.add,
         )
+        self._recovery = Recovery(session, self._frontier, self._scheduler, self._failures, offline=options.offline)
 
     def run(self) -> CrawlResult:
         frontier, scheduler = self._frontier, self._scheduler
-        while not (frontier.is_empty and scheduler.is_empty):
+        while not (frontier.is_empty and scheduler.is_empty and not self._judge.has_waiting):
             for task in frontier.new_tasks():
-                scheduler.add(task, urgent=task.position.is_continuation)
+                scheduler.add(task, urgent=task.position.is_continuation or task.steps_sent > 0)
+            for task, outcome in self._judge.released(is_idle=scheduler.is_empty):
+                self._settle(task, outcome)
             timeout = self._start_batches()
             for task, outcome in self._downloader.finished(timeout):
                 self._handle(task, outcome)
             self._cache.commit()
             if self._progress:
                 self._progress(frontier.finished, frontier.known)
+        self._failures.review(self._judge)
+        self._cache.commit()
+        self._result.faults += frontier.faults()
         return self._result
 
     def _start_batches(self) -> float:
@@ -90,12 +107,26 @@ class _Engine:
             self._client.log.read(task.request.url)
         else:
             self._client.observe(task, outcome.exchange)
+            if outcome.exchange.set_cookies:
+                self._cache.note_cookies(
+                    task.key, task.request.url, outcome.exchange.set_cookies, leads_on=task.leads_on
+                )
+        if not self._judge.must_wait(task, outcome):
+            self._settle(task, outcome)
+
+    def _settle(self, task: Task, outcome: Outcome) -> None:
+        if self._recovery.restarts(task):
+            return
+        verdict = self._judge.verdict(task, outcome)
+        if outcome.evidence and verdict is not GENUINE:
+            self._recovery.after_stand_in(task, outcome.evidence, verdict)
+            return
         if outcome.record:
             self._cache.put(task.key, outcome.record)
         if outcome.page:
             self._accept(task, outcome, outcome.page)
         else:
-            self._try_again(task, outcome.exchange)
+            self._recovery.after_exchange(task, outcome.exchange)
 
     def _accept(self, task: Task, outcome: Outcome, page: ParsedPage) -> None:
         if task.is_local:
@@ -104,46 +135,9 @@ class _Engine:
             self._result.counts["unchanged"] += 1
         else:
             self._result.counts["fetched"] += 1
-        if outcome.sample:
-            sample = Sample(branch=task.branch, position=task.position, request=task.original, payload=outcome.sample)
+        if outcome.sample and not page.submission:
+            request = task.chain.start if task.chain and task.position.page == 0 else task.original
+            sample = Sample(branch=task.branch, position=task.position, request=request, payload=outcome.sample)
             self._result.levels[task.level].samples.append(sample)
+        self._recovery.note_success(task)
         self._frontier.add_page(task, page)
-
-    def _try_again(self, task: Task, exchange: Exchange) -> None:
-        """Follow the redirect or retry after the error, if the client will."""
-        try:
-            delay = self._client.advance(task, exchange)
-            if task.redirects:
-                self._check_redirect(task)
-        except FetchError as error:
-            self._fail(task, error)
-        else:
-            self._scheduler.add(task, urgent=True, delay=delay)
-
-    def _check_redirect(self, task: Task) -> None:
-        """Some redirects say that the page is not to be had."""
-        if self._frontier.leads_back_to_listing(task):
-            raise FetchError("redirected back to the listing", status=410)
-        if self._session.is_login_page(task.request.url):
-            raise FetchError("sent back to the login page, so the session has ended")
-
-    def _fail(self, task: Task, error: FetchError) -> None:
-        self._client.log.failure(task.original.url, error)
-        if origin_of(task.original.url):
-            self._cache.put_failure(task.key, error)
-        self._frontier.add_failure(task, error)
-
-    def _fetch_for_addresses(self, request: Request, *, max_retries: int | None = None) -> Payload:
-        """A page that gives addresses and no rows, such as a sitemap. It is archived, so that they come again."""
-        client, max_size = self._client, self._client.http.max_size
-        if not origin_of(request.url):
-            client.log.read(request.url)
-            return FileTransport(max_size).send(PreparedRequest.local(request)).payload(max_size)
-        key = request._replace(variant="aside").key(client.secrets)  # the word is part of the archive's format
-        if self._cache.replays(key) and (record := self._cache.get(key)):
-            client.log.read(request.url)
-            return record.payload(client.secrets)
-        payload = client.fetch_page(request, max_retries=max_retries)
-        if self._cache.keeps_pages:
-            self._cache.put(key, Record.of(payload, client.secrets, validators={}))
-        return payload

@@ -2,6 +2,8 @@
 
 from scrapefit.errors import CrawlError
 
+LOGGED_OUT = 401  # also the status of a login form that came in place of a page
+
 
 class FetchError(CrawlError):
     def __init__(
@@ -24,3 +26,10 @@ class NoResponse(FetchError):
 
 class Disallowed(FetchError):
     """We chose not to ask: robots.txt forbids it, or the address is out of bounds."""
+
+
+class StepError(FetchError):
+    """The page does not offer what a step of the job asks of it."""
+
+    key: tuple[str | int, ...] = ()  # of the setting, in its block
+    depends_on_values: bool = False  # so that other pages of the block may fare better

@@ -18,6 +18,7 @@ class Problem(NamedTuple):
     branch: int
     tolerated: bool  # absent, barred or out of bounds, where the job allows for that
     cuts_chain: bool
+    copy: str = ""  # the path of what came in its place
 
 
 class Sample(NamedTuple):
@@ -36,6 +37,8 @@ class LevelResult:
     pages: list[PageRows] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
     found_next: bool = False
+    script_links: int = 0  # rows whose link to follow only a script can follow
+    copy: str = ""  # the path of one of its pages, if none gave a row
 
 
 @dataclass
@@ -43,6 +46,7 @@ class CrawlResult:
     levels: list[LevelResult]
     problems: list[Problem] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)  # pages: fetched, unchanged, or read from disk
+    faults: list[str] = field(default_factory=list)  # of paging: every page came, and yet the rows are not right
     notes: list[str] = field(default_factory=list)
     started: float = 0
     is_resumed: bool = False

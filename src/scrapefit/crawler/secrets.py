@@ -37,7 +37,7 @@ class Secrets:
         logins = [level.login for level in job.levels if level.login]
         addresses = [url for level in job.levels for url in level.addresses] + [login.url for login in logins]
         written = [
-            *([level.form, level.json_body, level.headers] for level in job.levels),
+            *(level.later_templates for level in job.levels),
             *([login.form, login.fill] for login in logins),
             *(level.render.templates for level in job.levels if level.render),
             *(addresses, job.http.proxy, job.http.user_agent),

@@ -2,19 +2,23 @@
 
 from typing import TYPE_CHECKING
 
+from scrapefit.crawler.errors import Disallowed
 from scrapefit.crawler.http.client import Client
 from scrapefit.crawler.http.login import log_in
 from scrapefit.crawler.request import Request
+from scrapefit.crawler.response import Response
 from scrapefit.crawler.spider.plan import Plan
-from scrapefit.crawler.spider.templates import fill, fill_address
+from scrapefit.crawler.spider.submit import step_request
+from scrapefit.crawler.spider.templates import Values, fill, fill_address
 from scrapefit.crawler.transports.base import Transport
 from scrapefit.crawler.urls import origin_of
 from scrapefit.errors import JobError
 from scrapefit.job.forms import Login
 from scrapefit.job.job import Job
+from scrapefit.job.ranges import each_value
 from scrapefit.job.render import Render
-from scrapefit.job.templates import each_value
 from scrapefit.page.links import absolute
+from scrapefit.page.page import Page
 from scrapefit.page.payload import Payload
 
 if TYPE_CHECKING:
@@ -31,20 +35,28 @@ class Session:
         self._browser: Browser | None = None
         self._browser_transports: dict[int, Transport] = {}
         self._login_pages: set[str] = set()
-        first_values = {name: next(each_value(entries)) for name, entries in job.each.items()}
+        first_values = {name: next(each_value(each.values)) for name, each in job.each.items() if each.values}
         self._first_url = fill(job.addresses[0], first_values, self.plan.secrets)
         self.client.scope.add_written(self._first_url)
         for block in self.plan.blocks:
-            for template in block.addresses:
+            others = [block.next.url if block.next else None, *(each.url for each in block.each.values())]
+            for template in (*block.addresses, *filter(None, others)):
                 self._add_to_scope(template)
             if block.login:
                 self._add_to_scope(block.login.url)
+
+    @property
+    def logs_in(self) -> bool:
+        return any(block.login for block in self.plan.blocks)
 
     def open(self) -> None:
         """Start the browser if the job needs one, and log in."""
         for level, block in enumerate(self.plan.blocks):
             if block.render:
                 self._browser_transports[level] = self._browser_transport(block.render, block.encoding)
+        self.log_in()
+
+    def log_in(self) -> None:
         for block in self.plan.blocks:
             if block.login:
                 self._log_in(block.login, block.headers)
@@ -61,9 +73,27 @@ class Session:
         page = url.partition("?")[0]
         return page in self._login_pages and page.rstrip("/") != origin_of(page)
 
-    def fetch(self, level: int, request: Request) -> Payload:
-        """One page, as the crawl would get it, once the session is open."""
-        return self.client.fetch(request, transport=self.transport_for(level)).payload(self.client.http.max_size)
+    def has_cookies(self, request: Request) -> bool:
+        return bool(origin_of(request.url)) and "Cookie" in self.client.prepare(request).headers
+
+    def check_form(self, request: Request) -> None:
+        """A page's form may lead only where its links may."""
+        if request.referrer and not self.client.scope.allows(request.url):
+            raise Disallowed("its form is sent outside the job's hosts (see `http.hosts`)")
+
+    def response(self, level: int, request: Request) -> Response:
+        return self.client.fetch(request, transport=self.transport_for(level))
+
+    def fetch(self, level: int, request: Request, values: Values | None = None) -> Payload:
+        """One page, as the crawl would get it, once the session is open. `values` are for the steps of `submit`."""
+        block, max_size = self.plan.blocks[level], self.client.http.max_size
+        payload = self.response(level, request).payload(max_size)
+        for number in range(len(block.submit)):
+            page = Page(payload, encoding=block.encoding, engine=block.engine)
+            posting = step_request(page, block, number, values or {}, self.plan.secrets, request.headers)
+            self.check_form(posting)
+            payload = self.response(level, posting).payload(max_size)
+        return payload
 
     def close(self) -> None:
         if self._browser:

@@ -121,7 +121,8 @@ class Job(PageBlock):
         known: dict[str, object] = {}
         for depth, level in enumerate(self.levels):
             known.update(level.each)
-            for key, written in (("url", level.addresses), ("form", level.form)):
+            steps = [[step.fill, step.click] for step in level.submit]
+            for key, written in (("url", level.addresses), ("form", level.form), ("submit", steps)):
                 for name in names_in(written):
                     if name not in known:
                         hint = did_you_mean(name, known) if known else "List its values under `each`."

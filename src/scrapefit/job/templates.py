@@ -1,16 +1,17 @@
-"""`{name}` and `${NAME}` in a job's text, and the `each` values that fill them."""
+"""`{name}` and `${NAME}` in a job's text."""
 
+import calendar
 import re
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Iterator, Mapping
+from datetime import date
 from typing import Any
 
-HOLE = re.compile(r"\$\{(?P<secret>\w+)\}|\{(?P<name>[^\s{}\"':,][^{}\"':,]*)\}")
-_RANGE = re.compile(r"(\d{1,15})\s*\.\.\s*(\d{0,15})")
-
-
-class Counted(str):
-    """A number from a range. It is text everywhere but in a JSON body."""
+HOLE = re.compile(
+    r"""\$\{(?P<secret>\w+)\}
+    | \{ (?P<name>[^\s{}"':,][^{}"':,]*?) (?P<end>\.end)? (?::(?P<format>[^{}"'%]*%[^{}"']*))? \}""",
+    re.VERBOSE,
+)
+_MONTH = re.compile(r"\d{4}-\d\d")
 
 
 def strings_in(value: Any) -> Iterator[str]:
@@ -21,27 +22,29 @@ def strings_in(value: Any) -> Iterator[str]:
             yield from strings_in(item)
 
 
+def holes_in(value: Any) -> Iterator[re.Match[str]]:
+    return (hole for text in strings_in(value) for hole in HOLE.finditer(text))
+
+
 def names_in(value: Any, kind: str = "name") -> list[str]:
-    return list(dict.fromkeys(hole[kind] for text in strings_in(value) for hole in HOLE.finditer(text) if hole[kind]))
+    return list(dict.fromkeys(hole[kind] for hole in holes_in(value) if hole[kind]))
 
 
-def is_open_range(entries: Sequence[str]) -> bool:
-    return any((found := _RANGE.fullmatch(entry)) and not found[2] for entry in entries)
-
-
-def value_count(entries: Sequence[str]) -> int:
-    """How many values there are; an open range counts as one."""
-    ranges = map(_RANGE.fullmatch, entries)
-    return sum(abs(int(found[2]) - int(found[1])) + 1 if found and found[2] else 1 for found in ranges)
-
-
-def each_value(entries: Sequence[str]) -> Iterator[str]:
-    for entry in entries:
-        if not (found := _RANGE.fullmatch(entry)):
-            yield entry
-            continue
-        first, last = int(found[1]), int(found[2] or found[1])
-        step = 1 if last >= first else -1
-        width = max((len(end) for end in found.groups() if end.startswith("0")), default=0)
-        for number in range(first, last + step, step) if found[2] else count(first):
-            yield str(number).zfill(width) if width > 1 else Counted(number)
+def hole_text(hole: re.Match[str], values: Mapping[str, Any]) -> str | None:
+    """None if nothing gives it a value. A date's form for what is no date raises a `ValueError`."""
+    name = hole["name"]
+    if hole["end"] and f"{name}.end" in values:  # a column of that very name, as JSON may give
+        return str(values[f"{name}.end"])
+    if name not in values:
+        return None
+    text = str(values[name])
+    if not hole["end"] and not hole["format"]:
+        return text
+    is_month = _MONTH.fullmatch(text)
+    try:
+        day = date.fromisoformat(f"{text}-01" if is_month else text)
+    except ValueError:
+        raise ValueError(f"{hole[0]} needs a day or a month, such as 2024-01-31 or 2024-01, not {text!r}") from None
+    if hole["end"] and is_month:
+        day = day.replace(day=calendar.monthrange(day.year, day.month)[1])
+    return day.strftime(hole["format"]) if hole["format"] else day.isoformat()

@@ -16,6 +16,7 @@ MAX_DEPTH = 40
 KeyPath = tuple[str | int, ...]
 
 _SELECTOR_KEYS = {"table", "rows", "pairs", "next", "css", "from", "json_in", "wait_for", "click", "selector", "target"}
+_SELECTOR_KEYS |= {"within", "total"}
 _ID_AFTER = re.compile(r"\s+#[^\s#]")
 _ENTRY = re.compile(r"\s*(?:- )?(?P<key>[^:#]+):\s+(?P<value>\S.*?)\s*")
 _NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(\.\d*)?|(\.\d+))([eE][-+]?\d+)?")
@@ -26,10 +27,11 @@ _PARAM_WORDS = {**_JSON_WORDS, "yes": True, "no": False, "on": True, "off": Fals
 class YamlFile:
     """`data` is the content; `where(path)` names the line of any key in it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        """`text` stands in for what is on disk, for a job that is being edited."""
         self.path = path
         self._line_of: dict[KeyPath, int] = {}
-        self.text = _read(path)
+        self.text = _read(path) if text is None else text
         self._lines = re.split("\r\n|[\r\n\x85\u2028\u2029]", self.text)
         try:
             root = yaml.compose(self.text, yaml.SafeLoader)
@@ -106,7 +108,9 @@ class YamlFile:
         return merged | own
 
     def _unquoted(self, node: yaml.ScalarNode, path: KeyPath) -> Any:
-        is_selector = bool(path) and path[0] != "expect" and (path[-1] in _SELECTOR_KEYS or path[-2:-1] == ("fields",))
+        is_selector = bool(path) and (path[-1] in _SELECTOR_KEYS or path[-2:-1] == ("fields",))
+        if path[:1] == ("expect",) and path[1:2] != ("total",):
+            is_selector = False
         rest_of_line = self._lines[node.end_mark.line][node.end_mark.column :]
         if (is_selector or not node.value) and _ID_AFTER.match(rest_of_line):
             advice = self._advice(node.end_mark.line)
@@ -117,7 +121,7 @@ class YamlFile:
         if keys[:2] == ["model", "params"]:
             return _typed(node, _PARAM_WORDS)
         # In a list or a form, `null` is a word like any other.
-        is_text = keys[:1] in (["each"], ["form"]) or keys[:2] == ["login", "form"]
+        is_text = keys[:1] in (["each"], ["form"]) or keys[:2] == ["login", "form"] or "fill" in keys[:-1]
         return None if not node.value or (node.tag.endswith(":null") and not is_text) else node.value
 
 

@@ -205,9 +205,9 @@ def test_next_passes_over_the_link_back(site, crawl):
     assert crawl("/1", next="a")["n"].tolist() == [1, 2, 3]
 
 
-def test_a_cursor_that_the_site_ignores_is_pointed_out(site, crawl):
+def test_a_cursor_that_the_site_ignores_fails_the_run(site, crawl):
     site.pages["/"] = '{"items": [1, 2], "cursor": "x"}'
-    with pytest.warns(scrapefit.DataWarning, match="repeats an earlier page"):
+    with pytest.raises(scrapefit.CrawlError, match="ignores the parameter 'misspelt'"):
         crawl(rows="$.items", fields={"n": "$"}, next={"param": "misspelt", "from": "$.cursor"})
 
 

@@ -1,15 +1,19 @@
 """What one run reads from the archive and writes to it: resuming, `--offline` and revalidation."""
 
 import time
+from pathlib import Path
 
 from scrapefit.crawler.archive import Archive, Record
 from scrapefit.crawler.errors import Disallowed, FetchError
 from scrapefit.crawler.options import CrawlOptions
+from scrapefit.crawler.request import Request
 from scrapefit.crawler.secrets import Secrets
+from scrapefit.crawler.urls import origin_of
 from scrapefit.job.job import Job
 
 _AFTER_THE_CRAWL = frozenset({"dataset", "expect", "http", "types"})  # changing these does not stop a resume
 _NOT_ARCHIVED = "not in the archive; run the job without --offline"
+_NOT_RESUMABLE = 1  # the status of a note beside a page
 
 
 class PageCache:
@@ -18,9 +22,11 @@ class PageCache:
     def __init__(self, archive: Archive | None, job: Job, options: CrawlOptions, secrets: Secrets) -> None:
         """Begins a run in the archive, or takes up the last."""
         self._archive, self._offline, self._secrets = archive, options.offline, secrets
+        self._cookie_names: set[tuple[str, str]] = set()  # each with its origin
+        self._is_fresh = options.fresh
         self._resumed_keys: set[str] = set()
         if archive and options.offline:
-            archive.look_back()
+            archive.look_back(only_its_pages=job.dataset.append)
         elif archive and not options.is_partial:
             self._resumed_keys = archive.begin(job.fingerprint(leaving_out=_AFTER_THE_CRAWL), fresh=options.fresh)
         self.started = archive.started if archive else time.time()
@@ -33,16 +39,50 @@ class PageCache:
     def keeps_pages(self) -> bool:
         return self._archive is not None
 
+    @property
+    def folder(self) -> Path | None:
+        return self._archive.path.parent if self._archive else None
+
     def replays(self, key: str) -> bool:
         """Whether the archive answers in place of the network. Offline, a page that it lacks raises a `FetchError`."""
         if not self._offline:
-            return key in self._resumed_keys
+            return not self.must_fetch(key)
         status, cause = self._archive.status(key) if self._archive else (None, None)
         if status == 200:
             return True
         if status == 0 and cause:
             raise Disallowed(cause)
         raise FetchError(cause or _NOT_ARCHIVED, status=status or 0)
+
+    def must_fetch(self, key: str) -> bool:
+        if self._offline:
+            return False
+        if self._archive is None or key not in self._resumed_keys:
+            return True
+        return self._archive.status(f"{key} note")[0] == _NOT_RESUMABLE
+
+    def note_cookies(self, key: str, url: str, set_cookies: list[str], *, leads_on: bool) -> None:
+        """A resumed run needs each cookie once, and all that the start of a chain or a range sets for its pages."""
+        names = {(origin_of(url), line.partition("=")[0]) for line in set_cookies}
+        if leads_on or not names <= self._cookie_names:
+            self._cookie_names |= names
+            self.never_resume(key, "it sets a cookie")
+
+    def never_resume(self, key: str, cause: str) -> None:
+        """A resumed run is to ask for this page again, such as for its cookies, which are never stored."""
+        if not self._offline:
+            self.put(f"{key} note", Record.without_page(_NOT_RESUMABLE, cause))
+
+    def as_archived(self, request: Request, *, formerly: Request) -> Request:
+        """Offline, whichever of a request's two keys the archive has. Format 1 began with the former alone."""
+        if self._offline and self._archive and self._archive.status(request.key(self._secrets))[0] is None:
+            return formerly
+        return request
+
+    def earlier_page(self, key: str) -> Record | None:
+        """What to compare a doubtful page with, unless the run is to start afresh."""
+        record = None if self._is_fresh else self.get(key)
+        return record if record and record.status == 200 else None
 
     def get(self, key: str) -> Record | None:
         """What an earlier run, or an earlier part of this one, left."""

@@ -80,15 +80,20 @@ class Scheduler:
         self._active = {slot: None for slot in self._active if not slot.is_idle}
         return [slot for slot in self._active if slot.queue]
 
+    def slot_of(self, task: Task) -> Slot:
+        return self._slot_for(task.original.url)
+
     def _admit(self, task: Task, *, urgent: bool) -> None:
         url = task.request.url
         self._check_scope(task)
-        if not origin_of(url) or self._cache.replays(task.key):
+        is_live = task.is_doubted or (task.chain and task.chain.is_live)
+        if not origin_of(url) or (not is_live and self._cache.replays(task.key)):
             task.is_local = True
             self._enqueue(self._local_slot, task, urgent=urgent)
         elif not self._client.robots.is_loaded(url):
             self._await_robots(task)
         else:
+            task.is_local = False
             self._client.robots.check(url)
             self._enqueue(self._slot_for(url), task, urgent=urgent)
 

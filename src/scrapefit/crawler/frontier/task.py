@@ -1,32 +1,14 @@
-"""One page that the crawl wants, and the run of pages that it belongs to."""
+"""One page that the crawl wants."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from scrapefit.crawler.frontier.paging.chain import Chain
+from scrapefit.crawler.frontier.paging.series import Series
 from scrapefit.crawler.http.client import Fetch
-from scrapefit.crawler.request import Request
-from scrapefit.crawler.spider.starts import Start
+from scrapefit.crawler.spider.parse import Place
 from scrapefit.crawler.spider.templates import Values
 from scrapefit.extract.page_rows import Position
-
-
-@dataclass(slots=True)
-class Series:
-    """An open range, such as `1..`. It goes on while pages bring new rows."""
-
-    steps: Iterator[Start]
-    row_digests: set[bytes] = field(default_factory=set)
-
-
-@dataclass(slots=True)
-class Chain:
-    """The pages that `next` leads through, from one start."""
-
-    start: Request
-    request_keys: set[str] = field(default_factory=set)
-    page_digests: set[bytes] = field(default_factory=set)
-    last_digest: bytes = b""
-    empty_pages: int = 0  # in a row
+from scrapefit.page.look import Name
 
 
 @dataclass(slots=True, kw_only=True)
@@ -36,7 +18,28 @@ class Task(Fetch):
     position: Position
     key: str  # of the original request
     values: Values
-    series: Series | None
-    chain: Chain | None
-    is_sample: bool  # its page is kept whole in the result
+    series: Series | None = None
+    chain: Chain | None = None
+    steps_sent: int = 0  # of its block's `submit`
+    previous: Name | None = None  # of the page before it, in its chain or its range
+    is_sample: bool = False  # its page is kept whole in the result
     is_local: bool = False  # it is read from the archive or a file
+    sent_at: float = 0  # by the monotonic clock
+    is_doubted: bool = False  # an answer to it was neither plainly good nor plainly a stand-in
+    logins: int = 0  # that it has caused
+
+    @property
+    def place(self) -> Place:
+        chain_start = self.original
+        if self.chain and self.position.page > 0:
+            chain_start = self.chain.first_page or chain_start
+        return Place(self.level, self.position, self.values, chain_start, self.steps_sent)
+
+    @property
+    def leads_on(self) -> bool:
+        """It is the first of several pages, each of which a resumed run may take from the archive or from the site."""
+        return bool(self.chain or self.series) and not self.position.is_continuation and not self.is_stateful
+
+    @property
+    def is_stateful(self) -> bool:
+        return self.chain is not None and self.chain.is_stateful

@@ -12,8 +12,10 @@ from scrapefit.crawler.urls import origin_of
 from scrapefit.extract.rows import Rows
 from scrapefit.job.job import Job
 from scrapefit.job.pages import PageBlock
-from scrapefit.job.templates import names_in
+from scrapefit.job.rules import FieldRule
+from scrapefit.job.templates import HOLE, names_in
 from scrapefit.page.links import absolute
+from scrapefit.page.pager import is_script_link
 
 
 class Referrer(NamedTuple):
@@ -38,6 +40,8 @@ class Plan:
     blocks: tuple[PageBlock, ...]
     secrets: Secrets
     folder: str  # the job's, as a URL
+    has_unique_rows: bool = False  # the job keeps one of rows that are the same
+    total: FieldRule | None = None  # where a page states the number of rows
 
     @classmethod
     def of(cls, job: Job) -> "Plan":
@@ -48,7 +52,20 @@ class Plan:
             own: dict[str, Any] = {name: getattr(level, name) for name in PageBlock.model_fields}
             own.update(headers=dict(headers), follow=None)
             blocks.append(PageBlock.model_construct(**own))
-        return cls(tuple(blocks), Secrets.of(job), job.folder.as_uri().rstrip("/") + "/")
+        folder = job.folder.as_uri().rstrip("/") + "/"
+        return cls(
+            blocks=tuple(blocks),
+            secrets=Secrets.of(job),
+            folder=folder,
+            has_unique_rows=bool(job.dataset.unique),
+            total=job.expect.total,
+        )
+
+    @cached_property
+    def counted_levels(self) -> list[int]:
+        """Those to which `expect.total` applies: the lists that are paged or searched, or else every list."""
+        lists = [level for level, block in enumerate(self.blocks) if self.total and block.has_many_rows]
+        return [level for level in lists if self.blocks[level].has_chains or self.blocks[level].open_range] or lists
 
     def request(self, level: int, template: str, values: Values, referrer: Referrer) -> Request:
         block = self.blocks[level]
@@ -63,7 +80,8 @@ class Plan:
         block = self.blocks[level + 1]
         in_address, carried = self._needs[level + 1]
         given = {**values, "_url": referrer.url}
-        names = [name for name in {*in_address, *carried} if name in rows.columns or name in given]
+        wanted = {*in_address, *carried, *(f"{name}.end" for name in in_address)}
+        names = [name for name in wanted if name in rows.columns or name in given]
         columns = [rows.values(name) if name in rows.columns else [given[name]] * rows.count for name in names]
         branches: list[Branch | None] = []
         for cells in zip(*columns, strict=True) if columns else [()] * rows.count:
@@ -79,6 +97,14 @@ class Plan:
                 branches.append(None if is_dead else Branch(level + 1, _frozen(row, carried), requests))
         return branches
 
+    def script_links(self, level: int, rows: Rows, page_url: str) -> int:
+        """How many rows of a page at `level` have a link to follow that leads nowhere by itself."""
+        hole = HOLE.match(self.blocks[level + 1].addresses[0])
+        if not hole or hole["name"] not in rows.columns:
+            return 0
+        links = (link for link in rows.values(hole["name"]) if isinstance(link, str))
+        return sum(1 for link in links if link == page_url or is_script_link(link, page_url))
+
     def _requests(self, level: int, row: dict[str, Any], referrer: Referrer) -> Iterator[Request]:
         for template in self.blocks[level].url:
             links = row.get(template.strip("{}"))
@@ -93,7 +119,7 @@ class Plan:
         needs = []
         for level, block in enumerate(self.blocks):
             in_address = [name for name in names_in(block.addresses) if name not in block.each]
-            later = names_in([block.form, block.json_body, block.headers])
+            later = names_in(block.later_templates)
             below = [name for deeper in self.blocks[level + 1 :] for name in deeper.holes if name not in block.fields]
             needs.append((in_address, sorted({*later, *below} - {"_url"})))
         return needs

@@ -2,7 +2,9 @@
 
 import glob
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import date
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -11,12 +13,14 @@ from scrapefit import patterns
 from scrapefit.crawler.errors import FetchError
 from scrapefit.crawler.http.scope import Scope
 from scrapefit.crawler.request import Request
+from scrapefit.crawler.spider.offers import Offers
 from scrapefit.crawler.spider.plan import Branch, Plan, Referrer
 from scrapefit.crawler.spider.sitemap import sitemap_entries
 from scrapefit.crawler.spider.templates import Values, block_request, fill, linked
 from scrapefit.crawler.urls import file_path, origin_of
 from scrapefit.errors import CrawlError, JobError, PageError
-from scrapefit.job.templates import each_value, strings_in
+from scrapefit.job.ranges import each_value
+from scrapefit.job.templates import strings_in
 from scrapefit.page.payload import Payload
 
 
@@ -30,9 +34,10 @@ class Start(NamedTuple):
 
 
 class Starts:
-    def __init__(self, plan: Plan, scope: Scope, fetch: FetchPage) -> None:
+    def __init__(self, plan: Plan, scope: Scope, fetch: FetchPage, *, today: date) -> None:
         """`fetch` gets the pages that are not rows themselves, such as sitemaps."""
         self._plan, self._scope, self._fetch = plan, scope, fetch
+        self._today = today
         self._encodings: dict[str, str] = {}
 
     def of(self, branch: Branch) -> Iterator[Iterator[Start]]:
@@ -41,10 +46,8 @@ class Starts:
         if branch.requests:
             yield from (iter([Start(request, inherited)]) for request in branch.requests)
             return
-        closed = {name: entries for name, entries in block.each.items() if name != block.open_range}
         for template in block.addresses:
-            for chosen in product(*map(each_value, closed.values())):
-                values = inherited | dict(zip(closed, chosen, strict=True))
+            for values in self._combinations(branch, template, inherited):
                 if block.open_range:
                     yield self._steps(branch, template, values, block.open_range)
                     continue
@@ -52,8 +55,24 @@ class Starts:
                     listed = self._listed(branch.level, request, values) if block.sitemap else [request]
                     yield from (iter([Start(each, values)]) for each in listed)
 
+    def _combinations(self, branch: Branch, template: str, inherited: Values) -> Iterable[Values]:
+        """The product of the closed `each` lists, in the job's order."""
+        block = self._plan.blocks[branch.level]
+        closed = {name: each for name, each in block.each.items() if name != block.open_range}
+        written = {name: list(each_value(each.values, self._today)) for name, each in closed.items() if each.values}
+        combinations = (
+            {**inherited, **dict(zip(written, chosen, strict=True))} for chosen in product(*written.values())
+        )
+        if len(written) == len(closed):
+            return combinations
+        offers = Offers(self._plan, branch.level, self._fetch, partial(self._first_request, branch))
+        return offers.combined(template, combinations, written)
+
+    def _first_request(self, branch: Branch, template: str, values: Values) -> Request:
+        return self._requests(branch, template, values)[0]
+
     def _steps(self, branch: Branch, template: str, values: Values, name: str) -> Iterator[Start]:
-        for step in each_value(self._plan.blocks[branch.level].each[name]):
+        for step in each_value(self._plan.blocks[branch.level].each[name].values):
             stepped = {**values, name: step}
             yield Start(self._requests(branch, template, stepped)[0], stepped)
 

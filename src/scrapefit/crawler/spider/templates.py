@@ -10,8 +10,10 @@ from scrapefit.crawler.errors import FetchError
 from scrapefit.crawler.request import Request
 from scrapefit.crawler.secrets import Secrets
 from scrapefit.crawler.urls import file_path, origin_of
+from scrapefit.job.forms import FormStep
 from scrapefit.job.pages import PageBlock
-from scrapefit.job.templates import HOLE, Counted
+from scrapefit.job.ranges import Counted
+from scrapefit.job.templates import HOLE, hole_text
 
 Values = Mapping[str, Any]
 
@@ -22,7 +24,8 @@ def fill(template: str, values: Values, secrets: Secrets | None) -> str:
     def filling(hole: re.Match[str]) -> str:
         if hole["secret"]:
             return hole[0] if secrets is None else secrets.value(hole["secret"])
-        return str(values.get(hole["name"], hole[0]))
+        text = _text_for(hole, values)
+        return hole[0] if text is None else text
 
     return HOLE.sub(filling, template)
 
@@ -35,9 +38,8 @@ def fill_address(template: str, values: Values, secrets: Secrets, encoding: str)
         if hole["secret"]:
             in_login = re.match("[^/]*@", template[hole.end() :])
             return (secrets.in_address if in_query or in_login else secrets.value)(hole["secret"])
-        if hole["name"] not in values:
+        if (value := _text_for(hole, values)) is None:
             raise FetchError(f"the rows have no column {hole['name']!r} for the address to follow")
-        value = str(values[hole["name"]])
         if hole.start() == 0:
             return value
         return quote(value, safe="", encoding=encoding if in_query else "utf-8", errors="xmlcharrefreplace")
@@ -45,11 +47,23 @@ def fill_address(template: str, values: Values, secrets: Secrets, encoding: str)
     return HOLE.sub(filling, template)
 
 
+def fill_step(step: FormStep, values: Values, secrets: Secrets | None) -> FormStep:
+    filled = {name: tuple(fill(text, values, secrets) for text in texts) for name, texts in step.fill.items()}
+    return step.model_copy(update={"fill": filled, "click": step.click and fill(step.click, values, secrets)})
+
+
+def _text_for(hole: re.Match[str], values: Values) -> str | None:
+    try:
+        return hole_text(hole, values)
+    except ValueError as error:
+        raise FetchError(str(error)) from None
+
+
 def block_request(block: PageBlock, url: str, values: Values, secrets: Secrets, encoding: str) -> Request:
     """`block.headers` must already hold those that it inherits."""
     if not block.render:  # to a script, though, a fragment may name another page
         url = url.partition("#")[0]
-    if not (block.headers or block.render or block.form is not None or block.json_body is not None):
+    if not (block.headers or block.render or block.submit or block.form is not None or block.json_body is not None):
         return Request(url, encoding=encoding)
     form, body, headers = _filled([block.form, block.json_body, block.headers], values, secrets)
     return Request(
@@ -70,6 +84,7 @@ def _variant(block: PageBlock, values: Values) -> str:
         if any(hole["name"] in values for hole in HOLE.finditer(template))
     }
     parts = _filled([block.form, block.json_body, varying_headers], values, secrets=None)
+    parts += [fill_step(step, values, secrets=None).model_dump() for step in block.submit]
     if not any(parts) and not block.render:
         return ""
     return repr([*parts, block.render and block.render.model_dump()])

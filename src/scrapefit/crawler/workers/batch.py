@@ -12,20 +12,23 @@ from typing import NamedTuple, Protocol
 from scrapefit.crawler.archive import Record
 from scrapefit.crawler.errors import FetchError
 from scrapefit.crawler.http.exchange import NOT_MODIFIED, Exchange, send
+from scrapefit.crawler.http.revalidation import confirmed, record_of
 from scrapefit.crawler.http.throttle import Throttle
-from scrapefit.crawler.request import PreparedRequest, Request
+from scrapefit.crawler.request import PreparedRequest
 from scrapefit.crawler.response import Response
-from scrapefit.crawler.spider.parse import ParsedPage, parse
+from scrapefit.crawler.spider.parse import ParsedPage, Place, parse
 from scrapefit.crawler.spider.plan import Plan
-from scrapefit.crawler.spider.templates import Values
 from scrapefit.crawler.transports.base import Transport
 from scrapefit.crawler.transports.local import ArchiveTransport, FileTransport
 from scrapefit.crawler.transports.network import HttpTransport, NetworkSettings
 from scrapefit.crawler.urls import file_path
+from scrapefit.crawler.verdict.evidence import Evidence, Watch, examine, refresh_of
 from scrapefit.errors import PageError
+from scrapefit.extract.reading import Reading
 from scrapefit.page.payload import Payload, Unreadable
 
 BATCH_SECONDS = 2  # after this a batch hands back what it has not begun, so that a slow host cannot keep a worker
+NO_CONTENT = 204
 
 TransportForLevel = Callable[[int], Transport]
 
@@ -44,9 +47,8 @@ class BatchItem(NamedTuple):
     request: PreparedRequest
     is_local: bool
     record: Record | None  # the archived page: to read, or to fall back on if the server says that it is unchanged
-    level: int
-    values: Values
-    chain_start: Request
+    place: Place
+    watch: Watch | None  # None for a page that is not judged
     is_sample: bool
 
 
@@ -67,6 +69,7 @@ class Outcome:
     exchange: Exchange
     page: ParsedPage | None = None
     record: Record | None = None  # for the archive
+    evidence: Evidence | None = None  # if the page is to be judged
     sample: Payload | None = None
     seconds: float = 0
     cpu_seconds: float = 0
@@ -124,22 +127,40 @@ class _BatchRun:
         item, outcome, response = fetched
         if response is not None:
             with _accounted(outcome, item):
-                payload, outcome.record = self._payload_and_record(item, response)
-                outcome.page = parse(
-                    self._batch.plan,
-                    payload,
-                    fetched_at=_fetched_at(item, outcome),
-                    level=item.level,
-                    values=item.values,
-                    chain_start=item.chain_start,
-                )
-                if item.is_sample:
-                    outcome.sample = payload
+                self._read(item, response, outcome)
         return outcome
+
+    def _read(self, item: BatchItem, response: Response, outcome: Outcome) -> None:
+        plan = self._batch.plan
+        payload, outcome.record = self._payload_and_record(item, response)
+        fetched_at = _fetched_at(item, outcome)
+        is_archived = item.record and (item.is_local or response.status == NOT_MODIFIED)
+        if not payload.body and (response.status == NO_CONTENT or is_archived):  # as no other empty page is
+            outcome.page = ParsedPage(url=plan.secrets.hide(payload.url), fetched_at=fetched_at)
+            return
+        if item.is_sample:
+            outcome.sample = payload
+        reading = Reading(payload, plan.blocks[item.place.level])
+        try:
+            outcome.page = parse(plan, reading, item.place, fetched_at=fetched_at)
+        finally:  # the rules may have failed because it is some other page
+            if item.watch and not (outcome.page and outcome.page.submission):
+                self._examine(item, item.watch, reading, response, outcome)
+
+    def _examine(self, item: BatchItem, watch: Watch, reading: Reading, response: Response, outcome: Outcome) -> None:
+        page = outcome.page
+        row_count, filled = (page.row_count, page.filled) if page else (0, 0)
+        live = None if item.is_local or response.status == NOT_MODIFIED else response
+        evidence = examine(reading, live, watch, row_count=row_count, filled=filled)
+        if evidence and not item.is_local and (target := refresh_of(item.request.request, evidence)):
+            outcome.exchange.redirect = target
+            outcome.page = outcome.record = None
+        else:
+            outcome.evidence = evidence
 
     def _transport(self, item: BatchItem) -> Transport:
         if not item.is_local:
-            return self._transport_for(item.level)
+            return self._transport_for(item.place.level)
         if item.record:
             return ArchiveTransport(item.record, self._batch.plan.secrets)
         return FileTransport(self._batch.network.max_size)
@@ -147,12 +168,12 @@ class _BatchRun:
     def _payload_and_record(self, item: BatchItem, response: Response) -> tuple[Payload, Record | None]:
         secrets = self._batch.plan.secrets
         if response.status == NOT_MODIFIED and item.record:
-            return item.record.payload(secrets), item.record
+            record = confirmed(item.record, item.request, response, secrets)
+            return record.payload(secrets), record
         payload = response.payload(self._batch.network.max_size)
         if item.is_local or not self._batch.makes_records:
             return payload, None
-        validators = response.validators if item.request.method == "GET" else {}
-        return payload, Record.of(payload, secrets, validators)
+        return payload, record_of(item.request, response, payload, secrets)
 
 
 def _fetched_at(item: BatchItem, outcome: Outcome) -> float:

@@ -7,6 +7,7 @@ on this machine only when a host outruns one process, on a cluster always.
 import logging
 import math
 import queue
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any, NamedTuple
@@ -16,10 +17,12 @@ from scrapefit.crawler.frontier.cache import PageCache
 from scrapefit.crawler.frontier.slot import Slot
 from scrapefit.crawler.frontier.task import Task
 from scrapefit.crawler.http.exchange import Exchange
+from scrapefit.crawler.http.revalidation import conditional
 from scrapefit.crawler.request import PreparedRequest
 from scrapefit.crawler.session import Session
 from scrapefit.crawler.transports.adapter import is_mocked
 from scrapefit.crawler.urls import origin_of
+from scrapefit.crawler.verdict.evidence import Watch
 from scrapefit.crawler.workers.batch import Batch, BatchItem, Outcome, Outcomes, Signal
 from scrapefit.crawler.workers.executor import Executor
 from scrapefit.crawler.workers.processes import ProcessExecutor, default_processes
@@ -39,9 +42,18 @@ class _Running(NamedTuple):
 
 
 class Downloader:
-    def __init__(self, session: Session, cache: PageCache, *, cluster: Executor | None, processes: int | None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        cache: PageCache,
+        *,
+        watch_for: Callable[[Task], Watch | None],
+        cluster: Executor | None,
+        processes: int | None,
+    ) -> None:
         """`processes` is None to start workers only where they pay. The cluster is the caller's to close."""
         self._session, self._cache, self._cluster = session, cache, cluster
+        self._watch_for = watch_for
         self._threads = ThreadExecutor(MOST_IN_FLIGHT, session.transport_for)
         self._processes: Executor | None = None
         self._process_count = default_processes() if processes is None else processes
@@ -160,22 +172,21 @@ class Downloader:
 
     def _item_for(self, task: Task) -> BatchItem:
         client = self._session.client
+        task.sent_at = time.monotonic()
         record = self._cache.get(task.key) if origin_of(task.original.url) else None
         if task.is_local:
             request = PreparedRequest.local(task.request)
         else:
             request = client.prepare(task.request)
-            if record and (validators := record.validators_for(request.url, client.secrets)):
-                request = request.with_validators(validators)
-            else:
+            request = conditional(request, record, client.secrets)
+            if not request.is_conditional:
                 record = None
         return BatchItem(
             request=request,
             is_local=task.is_local,
             record=record,
-            level=task.level,
-            values=task.values,
-            chain_start=task.chain.start if task.chain else request.request,
+            place=task.place,
+            watch=self._watch_for(task),
             is_sample=task.is_sample,
         )
 

@@ -1,0 +1,197 @@
+"""The crawl's memory of good pages, and the pages that wait until there is something to compare them with."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from scrapefit.crawler.frontier.task import Task
+from scrapefit.crawler.urls import origin_of
+from scrapefit.crawler.verdict.evidence import Evidence, Watch
+from scrapefit.crawler.verdict.likeness import Example, similarity
+from scrapefit.crawler.verdict.second_look import SecondLook
+from scrapefit.crawler.verdict.verdict import GENUINE, Case, Finding, Verdict, verdict_on
+from scrapefit.crawler.verdict.words import speak_of_refusal
+from scrapefit.crawler.workers.batch import Outcome
+from scrapefit.page.look import Look
+
+_EXAMPLES = 4  # good pages to learn from, for each block on each site
+_MOST_EXAMPLES = 30  # with those that turned out to be good pages of another kind
+_QUORUM = 3  # pages with rows, among which a stand-in is the odd one out
+_MOST_WAITING = 64
+
+Answered = tuple[Task, Outcome]
+
+
+@dataclass
+class _Group:
+    """The pages of one block on one site."""
+
+    examples: list[Example] = field(default_factory=list)
+    empty_shapes: set[frozenset[str]] = field(default_factory=set)  # of pages that proved to be truly empty
+    waiting: list[Answered] = field(default_factory=list)
+    unproven: list[Answered] = field(default_factory=list)  # taken for empty before there was a good page
+    first_answers: dict[Look, set[str]] = field(default_factory=dict)  # the keys that gave each, before any was good
+    good_task: Task | None = None
+    watch: Watch = field(default_factory=Watch)
+
+
+class Judge:
+    def __init__(self, second_look: SecondLook, *, logs_in: bool) -> None:
+        self._second_look, self._logs_in = second_look, logs_in
+        self._sites: dict[str, dict[int, _Group]] = defaultdict(lambda: defaultdict(_Group))
+        self._groups_with_waiting: list[_Group] = []
+        self._levels_with_rows: set[int] = set()
+
+    @property
+    def has_waiting(self) -> bool:
+        return bool(self._groups_with_waiting)
+
+    def watch_for(self, task: Task) -> Watch | None:
+        """None for a saved file, which is what its owner meant it to be."""
+        if not origin_of(task.original.url):
+            return None
+        return Watch() if task.redirects else self._group(task).watch
+
+    def must_wait(self, task: Task, outcome: Outcome) -> bool:
+        """A doubtful page is kept here while its block has no good page yet. `released` gives it back."""
+        evidence, group, page = outcome.evidence, self._group(task), outcome.page
+        if evidence is None or group.examples or task.position.is_continuation:
+            return False
+        if page and page.row_count:
+            leads_on = page.next_requests or page.branches or task.series
+            if leads_on or not (
+                evidence.look.is_dead_end or evidence.look.has_password or evidence.look.kind == "json"
+            ):
+                return False
+        if not group.waiting:
+            self._groups_with_waiting.append(group)
+        group.waiting.append((task, outcome))
+        group.first_answers.setdefault(evidence.look, set()).add(task.key)
+        return True
+
+    def released(self, *, is_idle: bool) -> Iterator[Answered]:
+        """The pages that can be judged now, or have nothing left to wait for. The most typical come first."""
+        for group in list(self._groups_with_waiting):
+            with_rows = sum(1 for _, outcome in group.waiting if outcome.page and outcome.page.row_count)
+            if is_idle or group.examples or with_rows >= _QUORUM or len(group.waiting) >= _MOST_WAITING:
+                self._groups_with_waiting.remove(group)
+                waiting, group.waiting = group.waiting, []
+                yield from self._most_typical_first(waiting)
+
+    def verdict(self, task: Task, outcome: Outcome) -> Verdict:
+        """Unsure only the first time: asking again is the first step in making sure."""
+        if (evidence := outcome.evidence) is None:
+            return GENUINE
+        group, case = self._group(task), self._case(task, outcome, evidence)
+        verdict = verdict_on(case)
+        if verdict.finding is Finding.UNSURE:
+            is_known = evidence.look.shape in group.empty_shapes and not evidence.row_count and not task.series
+            if outcome.page is None:
+                return GENUINE  # it fails anyway, and its own error says more
+            if not task.is_local and not is_known:
+                if not task.is_doubted:
+                    return verdict
+                if not self._holds_up(task, case):
+                    return Verdict(Finding.BLOCK, verdict.reason)
+            if case.went_to_front_page:
+                outcome.page.row_count = 0  # the end of a range; whatever the rules find there is not its rows
+                return GENUINE
+        elif verdict is not GENUINE:
+            return verdict
+        self._learn(task, case, is_new_kind=verdict is not GENUINE)
+        if outcome.page and not group.examples and len(group.unproven) < _MOST_WAITING:
+            group.unproven.append((task, outcome))
+        return GENUINE
+
+    def overturned(self) -> Iterator[tuple[Task, Evidence, Verdict]]:
+        """At the end: the pages that were taken for empty, and that the good pages since show to be stand-ins."""
+        for group in (group for site in self._sites.values() for group in site.values()):
+            for task, outcome in group.unproven:
+                assert outcome.evidence
+                verdict = verdict_on(self._case(task, outcome, outcome.evidence))
+                if verdict.finding not in (Finding.GENUINE, Finding.UNSURE):
+                    yield task, outcome.evidence, verdict
+
+    def _group(self, task: Task) -> _Group:
+        return self._sites[origin_of(task.original.url)][task.level]
+
+    def _site_examples(self, task: Task) -> list[Example]:
+        return [example for group in self._sites[origin_of(task.original.url)].values() for example in group.examples]
+
+    def _case(self, task: Task, outcome: Outcome, evidence: Evidence) -> Case:
+        block, site = self._group(task).examples, self._site_examples(task)
+        if not block and evidence.look.is_dead_end and not task.is_local:
+            earlier = self._second_look.earlier(task)
+            if earlier and earlier.row_count and not (evidence.row_count and earlier.look.is_dead_end):
+                block = [Example(earlier.look, earlier.filled)]
+                site += block
+        return Case(
+            evidence=evidence,
+            asked_url=task.original.url,
+            block=block,
+            site=site,
+            previous=task.previous,
+            is_promised=task.position.page > 0,
+            may_be_past_the_end=task.series is not None and task.position.step > 0,
+            is_first=task.level == 0 and not any(task.position),
+            has_next=bool(outcome.page and outcome.page.next_requests),
+            has_twin=len(self._group(task).first_answers.get(evidence.look, ())) > 1,
+            others_have_rows=task.level in self._levels_with_rows,
+        )
+
+    def _holds_up(self, task: Task, case: Case) -> bool:
+        """The same doubtful page came twice. Is it the site's answer for this address, or for everything just now?"""
+        if task.is_stateful:
+            return True  # another request would change what the server remembers
+        evidence = case.evidence
+        if task.series and (case.went_to_front_page or not evidence.row_count):
+            beyond = self._second_look.now(task, task.level, task.series.peek().request)
+            if beyond and not _is_alike(beyond, evidence):
+                return False  # past the end, all pages are alike
+        groups = [self._group(task), *self._sites[origin_of(task.original.url)].values()]
+        good = next((group.good_task for group in groups if group.good_task), None)
+        control = self._second_look.now(task, good.level, good.original) if good else None
+        return control is None or control.look.name != evidence.look.name or not _is_alike(control, evidence)
+
+    def _learn(self, task: Task, case: Case, *, is_new_kind: bool) -> None:
+        evidence, group = case.evidence, self._group(task)
+        if not evidence.row_count:
+            if is_new_kind and group.examples:
+                group.empty_shapes.add(evidence.look.shape)
+            return
+        if len(group.examples) >= (_MOST_EXAMPLES if is_new_kind else _EXAMPLES):
+            return
+        group.examples.append(Example(evidence.look, evidence.filled, case.was_moved, evidence.has_end_tag))
+        self._levels_with_rows.add(task.level)
+        if not task.is_stateful:
+            group.good_task = group.good_task or task
+        if len(group.examples) >= _EXAMPLES:
+            group.watch = Watch(everything=False, passwords=self._logs_in, plain_title=_plain_title(group.examples))
+
+    def _most_typical_first(self, waiting: list[Answered]) -> list[Answered]:
+        looks = [outcome.evidence.look for _, outcome in waiting if outcome.evidence]
+        known = [example.look for example in self._site_examples(waiting[0][0])]
+
+        def rank(answered: Answered) -> tuple[object, ...]:
+            evidence = answered[1].evidence
+            assert evidence
+            look = evidence.look
+            company = sum(similarity(look, other) for other in looks + known if other.lines != look.lines)
+            is_plain = not look.has_password and not speak_of_refusal(look.name)
+            return evidence.row_count > 0, is_plain, evidence.filled, company
+
+        return sorted(waiting, key=rank, reverse=True)
+
+
+def _is_alike(one: Evidence, other: Evidence) -> bool:
+    return (one.row_count, one.filled, one.look.shape) == (other.row_count, other.filled, other.look.shape)
+
+
+def _plain_title(examples: list[Example]) -> str | None:
+    """What all their titles share, where they have no navigation to tell them from a block page by."""
+    looks = [example.look for example in examples]
+    if not all(look.is_dead_end for look in looks):
+        return None
+    if not any(look.name.title for look in looks):
+        return ""
+    return max(set.intersection(*(look.name.title_parts for look in looks)), key=len, default=None)

@@ -1,0 +1,162 @@
+"""Random small sites, with one page swapped for a stand-in. A run gives the clean site's rows, or fails."""
+
+import json
+import random
+from typing import NamedTuple
+
+import pytest
+from loopback import Answer, redirect
+
+import scrapefit
+
+
+class Language(NamedTuple):
+    goods: str
+    nothing: str
+    refused: str
+    sign_in: str
+    consent: str
+
+
+LANGUAGES = [
+    Language("Lamps", "No results", "Access denied", "Sign in", "Before you continue"),
+    Language("Lampen", "Keine Treffer", "Zu viele Anfragen", "Anmelden", "Bevor Sie fortfahren"),
+    Language("조명", "검색 결과가 없습니다", "비정상적인 접근입니다", "로그인", "약관 동의"),
+    # No word list has any of these.
+    Language("Valaisimet", "Ei tuloksia", "Pääsy estetty", "Kirjaudu sisään", "Ennen kuin jatkat"),
+    Language("Lambalar", "Sonuç yok", "Erişim engellendi", "Giriş yap", "Devam etmeden önce"),
+    Language("Φωτιστικά", "Κανένα αποτέλεσμα", "Η πρόσβαση απορρίφθηκε", "Σύνδεση", "Πριν συνεχίσετε"),
+    Language("โคมไฟ", "ไม่พบผลลัพธ์", "การเข้าถึงถูกปฏิเสธ", "เข้าสู่ระบบ", "ก่อนดำเนินการต่อ"),
+]
+NAMES = ["Arc", "Bolt", "Cone", "Dome", "Edge", "Fern", "Glow", "Halo", "Iris", "Jade", "Kite", "Luna"]
+JSON = {"Content-Type": "application/json"}
+
+
+class Shop:
+    """Its categories may be empty, its details sparse, and its last page may be followed by an empty one."""
+
+    def __init__(self, luck):
+        self.words = luck.choice(LANGUAGES)
+        self.is_api = luck.random() < 0.2
+        self.has_layout = luck.random() < 0.7
+        self.paging = luck.choice(["next", "endless next", "open range", "closed range"])
+        self.empty_page = luck.choice(["keeps its list", "drops its list"])
+        self.details = None if self.is_api else luck.choice([None, "pairs", "heading", "both"])
+        self.loose_rows = not self.has_layout and luck.random() < 0.5
+        sizes = [luck.randint(3, 7), *(luck.choice([0, 1, 4]) for _ in range(luck.randint(0, 2)))]
+        luck.shuffle(sizes)
+        ids = iter(range(100, 999))
+        self.stock = {f"c{at}": [next(ids) for _ in range(size)] for at, size in enumerate(sizes)}
+        self.sparse = {item for items in self.stock.values() for item in items[2:] if luck.random() < 0.3}
+
+    def job(self, url):
+        job = {"url": url + "/list/{c}", "each": {"c": list(self.stock)}, "http": {"rate": "unlimited", "retries": 1}}
+        if "range" in self.paging:
+            job["url"] += "?p={p}"
+            job["each"]["p"] = "1.." if self.paging == "open range" else "1..3"
+        else:
+            job["next"] = {"param": "p", "from": "$.more"} if self.is_api else "a.next"
+        if self.is_api:
+            return job | {"rows": "$.items"}
+        job |= {"rows": "li" if self.loose_rows else "li.item", "fields": {"item": "::text", "link": "a::attr(href)"}}
+        if self.details:
+            pairs = {"pairs": "dl"} if self.details != "heading" else {}
+            heading = {"fields": {"heading": "h1"}} if self.details != "pairs" else {}
+            job["follow"] = {"url": "{link}", **pairs, **heading}
+        return job
+
+    def framed(self, title, body):
+        if not self.has_layout:
+            return f"<html><head><title>{title} | Lumo</title></head><body><h1>{title}</h1>{body}</body></html>"
+        menu = "".join(f'<a class="menu-link" href="/about/{name}">{name}</a>' for name in NAMES)
+        head = f'<title>{title} | Lumo</title><link rel="stylesheet" href="/lumo.css">'
+        top = f'<header id="top" class="masthead"><nav class="menu">{menu}</nav></header>'
+        main = f'<main class="content"><h1 class="headline">{title}</h1>{body}</main>'
+        return f'<html><head>{head}</head><body>{top}{main}<footer class="legal">Lumo Ltd</footer></body></html>'
+
+    def answer(self, asked):
+        kind, _, name = asked.path[1:].partition("/")
+        if kind == "list":
+            return self.listing(name, int(asked.query.get("p", 1)))
+        if kind == "item":
+            facts = "" if int(name) in self.sparse else f"<dl><dt>Code<dd>L{name}<dt>Watts<dd>{int(name) % 60}</dl>"
+            return self.framed(f"{NAMES[int(name) % 12]} {name}", facts)
+        if kind == "consent":
+            return foreign(self.words.consent, '<form method="post"><ul><li>Cookies</ul><button>OK</button></form>')
+        if kind == "enter":
+            return self.login()
+        return self.framed("Lumo", '<section class="hero"><p>Since 1987</p></section>')
+
+    def listing(self, category, page):
+        items = self.stock[category][3 * page - 3 : 3 * page]
+        has_more = bool(items) if self.paging == "endless next" else 3 * page < len(self.stock[category])
+        if self.is_api:
+            body = {"status": "ok", "items": [{"id": item} for item in items], "more": page + 1 if has_more else None}
+            if not items and self.empty_page == "drops its list":
+                del body["items"]
+            return Answer(json.dumps(body), headers=JSON)
+        rows = "".join(f'<li class="item"><a href="/item/{item}">Lamp {item}</a></li>' for item in items)
+        body = f'<ul class="results">{rows}</ul>' if items or self.empty_page == "keeps its list" else ""
+        body += "" if items else f'<p class="notice">{self.words.nothing}</p>'
+        body += f'<a class="next" href="/list/{category}?p={page + 1}">›</a>' if has_more else ""
+        return self.framed(f"{self.words.goods} {NAMES[int(category[1:])]}", body)
+
+    def login(self):
+        return self.framed(self.words.sign_in, '<form method="post"><input name="u"><input type="password"></form>')
+
+
+def foreign(title, body):
+    return (
+        f'<html><head><title>{title}</title></head><body><div class="shield"><h1>{title}</h1>{body}</div></body></html>'
+    )
+
+
+def stand_ins(shop, words):
+    return {
+        "block": foreign(words.refused, "<p>Ref 18.4f2c</p>"),
+        "block with a list": foreign(words.refused, "<ul><li>IP 203.0.113.9<li>Ref 18.4f2c</ul>"),
+        "script challenge": '<html><head><script src="/cdn/challenge.js"></script></head><body></body></html>',
+        "challenge header": Answer(shop.framed(words.refused, ""), 202, {"x-amzn-waf-action": "challenge"}),
+        "consent redirect": redirect("/consent?then=back"),
+        "consent in place": foreign(words.consent, "<form><button>OK</button></form>"),
+        "login in place": shop.login(),
+        "login redirect": redirect("/enter?then=back"),
+        "front page": redirect("/"),
+        "error in JSON": Answer(json.dumps({"errors": [{"message": words.refused}]}), headers=JSON),
+        "status in JSON": Answer(json.dumps({"status": "E42", "message": words.refused}), headers=JSON),
+    }
+
+
+def swapped_run(site, seed):
+    """Returns whether the run with a stand-in failed."""
+    luck = random.Random(seed)
+    shop = Shop(luck)
+    site.pages["*"] = shop.answer
+    job = shop.job(site.url)
+    clean = scrapefit.crawl(job, workers=0)
+    assert len(clean) == sum(map(len, shop.stock.values()))
+
+    target = luck.choice(sorted(set(site.targets())))
+    kind, stand_in = luck.choice(list(stand_ins(shop, luck.choice(LANGUAGES)).items()))
+    lasts = luck.choice(["once", "for that page", "for the whole site"])
+    shown = []
+
+    def answer(asked):
+        is_due = asked.target == target and not (lasts == "once" and shown)
+        if is_due or (shown and lasts == "for the whole site" and asked.path.startswith(("/list", "/item"))):
+            shown.append(asked.target)
+            return stand_in
+        return shop.answer(asked)
+
+    site.pages["*"] = answer
+    try:
+        frame = scrapefit.crawl(job, workers=0)
+    except scrapefit.CrawlError:
+        return True
+    assert frame.to_csv() == clean.to_csv(), f"{kind} at {target}, {lasts}, in {vars(shop)}"
+    return False
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_run_gives_the_clean_rows_or_fails(site, seed):
+    swapped_run(site, seed)
