@@ -98,4 +98,4 @@ def _frame(rows: Rows, rules: Rules, elsewhere: set[str] | None = None) -> pd.Da
     dataset = Dataset.from_rows(rows, types, rules.locale)
     for note in dataset.notes:
         warnings.warn(note, DataWarning, stacklevel=3)
-    return hand_out(dataset)
+    return hand_out(dataset, keep=False)

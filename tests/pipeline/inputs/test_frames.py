@@ -31,3 +31,9 @@ def test_after_a_merge_new_rows_are_read_in_their_own_form():
 def test_after_a_merge_two_units_are_refused_with_the_cause():
     with pytest.raises(scrapefit.DataError, match="its own unit is unknown"):
         new_values(merged(["90 hp", "200 hp"]), ["150 hp", "110 kW"])
+
+
+def test_after_a_merge_a_unit_of_another_size_is_not_taken_at_face_value():
+    assert new_values(merged(["2 kg", "7 kg"]), ["5 kg"]) == [5]
+    with pytest.raises(scrapefit.DataError, match="its own unit is unknown"):
+        new_values(merged(["2 kg", "7 kg"]), ["500 g"])

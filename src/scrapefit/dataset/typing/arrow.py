@@ -16,6 +16,7 @@ from scrapefit.values.hinted import Hinted, exact_number, hint_of
 from scrapefit.values.missing import MISSING_WORDS
 
 TEXT = pa.large_string()
+_BLANK, _NO_TEXT = pa.scalar("", TEXT), pa.scalar(None, TEXT)
 _FEW_CELLS = 500  # that Python searches sooner than Arrow starts
 _TEXT_TYPES = (TEXT, pa.string(), pa.string_view(), pa.null())
 _TEXT_DTYPE = pd.StringDtype("pyarrow", na_value=np.nan)
@@ -137,7 +138,8 @@ def _with_hints(texts: Any, hints: Any) -> Any:
 
 
 def _blanks_to_null(texts: Any) -> Any:
-    return pc.if_else(pc.equal(texts, ""), None, texts) if pc.min(pc.binary_length(texts)).as_py() == 0 else texts
+    is_blank = pc.equal(texts, _BLANK)
+    return pc.if_else(is_blank, _NO_TEXT, texts) if is_blank.true_count else texts
 
 
 def to_pandas(array: Any) -> Any:

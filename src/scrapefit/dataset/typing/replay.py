@@ -11,7 +11,7 @@ from scrapefit.dataset.typing.convert import Converted, convert
 from scrapefit.values.column_type import ColumnType
 from scrapefit.values.numbers.column import fit_numbers
 from scrapefit.values.numbers.marks import own_decimal
-from scrapefit.values.numbers.units import conversion
+from scrapefit.values.numbers.units import conversion, measures
 from scrapefit.values.shapes import Shapes
 
 
@@ -23,7 +23,11 @@ def replay(array: Any, kind: ColumnType) -> Converted:
     mark = own_decimal(shapes, kind)
     kind = kind._replace(kind="number", decimal=mark or kind.decimal, needs_units=False)
     if kind.came_as_numbers:
-        kind = _with_the_form_of(shapes, kind if mark else _with_the_likelier_mark(array, shapes, kind))
+        kind = kind if mark else _with_the_likelier_mark(array, shapes, kind)
+        in_their_form = _with_the_form_of(shapes, kind)
+        # A unit that has siblings is taken for the column's own only if the sizes agree: 500 g is not 500 kg.
+        if not measures(in_their_form.unit, kind.language) or _plausible_cells(array, shapes, in_their_form):
+            kind = in_their_form
     return convert(array, kind, shapes)
 
 
@@ -52,9 +56,10 @@ def _with_the_form_of(shapes: Shapes, kind: ColumnType) -> ColumnType:
 
 def _with_the_likelier_mark(array: Any, shapes: Shapes, kind: ColumnType) -> ColumnType:
     """`12.500 €` is 12500 if the column's numbers were in the thousands."""
+    readings = {mark: _with_the_form_of(shapes, kind._replace(decimal=mark)) for mark in ".,"}
+    return kind._replace(decimal=max(readings, key=lambda mark: _plausible_cells(array, shapes, readings[mark])))
 
-    def plausible_cells(mark: str) -> int:
-        values = convert(array, _with_the_form_of(shapes, kind._replace(decimal=mark)), shapes).values
-        return int(np.sum(kind.is_plausible(np.asarray(values.cast(pa.float64(), safe=False)))))
 
-    return kind._replace(decimal=max(".,", key=plausible_cells))
+def _plausible_cells(array: Any, shapes: Shapes, kind: ColumnType) -> int:
+    values = convert(array, kind, shapes).values
+    return int(np.sum(kind.is_plausible(np.asarray(values.cast(pa.float64(), safe=False)))))

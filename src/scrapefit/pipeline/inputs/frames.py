@@ -15,8 +15,9 @@ from scrapefit.dataset.schema import Schema
 _ATTRS_KEY = "scrapefit"
 
 
-def hand_out(dataset: Dataset) -> pd.DataFrame:
-    frame = dataset.frame.copy(deep=False)
+def hand_out(dataset: Dataset, *, keep: bool = True) -> pd.DataFrame:
+    """With `keep=False` the dataset is not used again, so its own frame can go."""
+    frame = dataset.frame.copy(deep=False) if keep else dataset.frame
     frame.attrs[_ATTRS_KEY] = dataset.schema.to_json()
     return frame
 
