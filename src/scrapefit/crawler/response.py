@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from urllib3 import HTTPHeaderDict
 
+from scrapefit.extract.files.zipped import require_unpacks_within
 from scrapefit.page.payload import Payload, unzipped
 
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -35,7 +36,8 @@ class Response(NamedTuple):
         return {asked: self.headers[given] for given, asked in _VALIDATORS.items() if given in self.headers}
 
     def payload(self, max_size: int) -> Payload:
-        """The page. A `.gz` file is unpacked, and then its content type no longer applies."""
+        """The page. A `.gz` file is unpacked, which voids its content type. A ZIP file is only measured."""
         body = unzipped(self.body, max_size)
+        require_unpacks_within(body, max_size)
         content_type = self.headers.get("Content-Type", "") if body is self.body else ""
         return Payload(body, self.url, content_type, self.headers.get("Link", ""))

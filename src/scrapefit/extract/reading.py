@@ -58,7 +58,7 @@ class Reading:
         if rules.takes_a_data_file:
             from scrapefit.extract.files.data_file import read_data_file
 
-            return read_data_file(self.payload, rules.encoding)
+            return read_data_file(self.payload, rules.encoding, sheets=rules.sheet, members=rules.file)
         rows = self._json_rows() if is_json_path(rules.rows) else self._element_rows()
         rows.lang = self._page.lang if self._page else None
         return rows

@@ -9,7 +9,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from scrapefit import patterns
 from scrapefit.errors import UsageError
-from scrapefit.job.settings import Misplaced, Settings, shorthand_for
+from scrapefit.job.settings import Misplaced, OneOrMore, Settings, shorthand_for
 from scrapefit.page.payload import known_encoding
 from scrapefit.page.query.function import RowFunction
 from scrapefit.page.query.jsonpath import is_json_path
@@ -133,11 +133,12 @@ class FieldRule(TypeRule):
     exists: bool = Field(False, description="A boolean: whether the selector matches.")
     all: bool = Field(False, description="Take every match, as a list.")
     default: str | None = None
+    download: bool = Field(False, description="Save the file at this address under `files/`.")
     required: bool | None = Field(None, description="true: no row may lack it. false: every row may.")
 
     @model_validator(mode="after")
     def _exists_stands_alone(self) -> Self:
-        for key in ("function", "regex", "split", "unit", "all", "default") if self.exists else ():
+        for key in ("function", "regex", "split", "unit", "all", "default", "download") if self.exists else ():
             if getattr(self, key):
                 advice = "remove one of them. To ask for some text, put :contains() in the selector"
                 raise Misplaced(key, f"cannot stand beside `exists`, which gives true or false; {advice}.")
@@ -161,6 +162,8 @@ def _with_groups_as_fields(fields: dict[str, FieldRule]) -> dict[str, FieldRule]
         groups = [] if isinstance(rule, GroupRule) else column_groups(rule.regex)
         if not groups:
             expanded[name] = rule
+        elif rule.download:
+            raise Misplaced((name, "download"), "takes one address, but the regex gives several columns.")
         for group in groups:
             other = fields.get(group, expanded.get(group))
             if other is not None and any(getattr(other, key) != value for key, value in rule):
@@ -197,6 +200,8 @@ class Rules(Settings):
     )
     pairs: Css | None = Field(None, description="A key/value table or dl, read as one row.")
     json_in: Css | None = Field(None, description="The element that holds the JSON for `$` paths.")
+    sheet: OneOrMore[str] = Field((), description="In a workbook, the sheets to read, by name or glob.")
+    file: OneOrMore[str] = Field((), description="In a ZIP file, the members to read, by name or glob.")
     types: Annotated[dict[str, Annotated[TypeRule, shorthand_for("type")]], BeforeValidator(_for_every_column)] = Field(
         default_factory=dict
     )
@@ -239,6 +244,9 @@ class Rules(Settings):
     def _rules_fit_together(self) -> Self:
         if self.table and (self.rows or self.pairs):
             raise Misplaced("rows" if self.rows else "pairs", "cannot stand beside `table`; keep one of them.")
+        for key in ("sheet", "file"):
+            if getattr(self, key) and not self.takes_a_data_file:
+                raise Misplaced(key, "picks a part of a data file, so it cannot stand beside a rule for what to take.")
         if self.json_in and not any(map(is_json_path, [self.rows, *(field.css for field in self.fields.values())])):
             raise Misplaced("json_in", "no rule reads this JSON; give `rows` or a field a path that starts with $.")
         for name, field in self.fields.items():

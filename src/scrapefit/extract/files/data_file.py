@@ -1,10 +1,12 @@
-"""CSV, TSV, Excel, Parquet, SQLite and JSON files, as people save them. The content says which, not the name."""
+"""CSV, TSV, Excel, Parquet, SQLite, JSON and ZIP files, as people save them. The content says which, not the name."""
 
 import codecs
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from scrapefit.errors import PageError
+from scrapefit.extract.files.zipped import is_zip, read_zip
 from scrapefit.extract.json_data import flattened, parse_json
 from scrapefit.extract.rows import Rows
 from scrapefit.extract.tables.table import find_tables
@@ -18,7 +20,18 @@ _COMMENTS = r"(?:\s++|(?://|#)[^\r\n]*+|/\*(?s:.*?)\*/)*+"
 _JSON_START = re.compile(_COMMENTS + r'(?=\{\s*["}]|\[\s*[\[{\]])')
 
 
-def read_data_file(payload: Payload, encoding: str | None = None) -> Rows:
+def read_data_file(
+    payload: Payload, encoding: str | None = None, *, sheets: Sequence[str] = (), members: Sequence[str] = ()
+) -> Rows:
+    """`sheets` counts only for a workbook and `members` for a ZIP file, since one job's links may lead to both."""
+    if not is_zip(payload.body):
+        return _read_one(payload, encoding, sheets)
+    return read_zip(
+        payload.body, members, encoding, lambda body: _read_one(Payload(body, payload.url), encoding, sheets)
+    )
+
+
+def _read_one(payload: Payload, encoding: str | None, sheets: Sequence[str]) -> Rows:
     # The readers import Arrow, which a crawl of JSON files can do without.
     body = payload.body
     if body.startswith(b"PAR1"):
@@ -28,7 +41,7 @@ def read_data_file(payload: Payload, encoding: str | None = None) -> Rows:
     if body.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from scrapefit.extract.files.workbook import read_workbook
 
-        return read_workbook(body)
+        return read_workbook(body, sheets)
     if body.startswith(b"SQLite format 3\0"):
         from scrapefit.extract.files.sqlite import read_sqlite
 

@@ -2,6 +2,7 @@
 
 import io
 import zlib
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -9,7 +10,9 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from scrapefit.errors import PageError
 from scrapefit.extract.files.ods_parts import far_corners
+from scrapefit.extract.files.parts import chosen, stacked
 from scrapefit.extract.files.sheet import sheet_rows
 from scrapefit.extract.files.written import LAYOUT_NAME, read_with_layout
 from scrapefit.extract.files.xlsx_parts import XlsxParts
@@ -22,9 +25,10 @@ MAX_SHEET_BYTES = 1_000_000_000  # a workbook's XML, unzipped
 _FREE_CELLS, _CELLS_PER_BYTE = 1_000_000, 10
 
 
-def read_workbook(body: bytes) -> Rows:
+def read_workbook(body: bytes, sheets: Sequence[str] = ()) -> Rows:
     try:
-        return _Workbook(body).rows()
+        workbook = _Workbook(body)
+        return workbook.rows_of(sheets) if sheets else workbook.rows()
     except (CalamineError, BadZipFile, ParseError, zlib.error) as error:
         raise Unreadable(f"this is not a workbook that can be read: {error}") from None
 
@@ -46,16 +50,32 @@ class _Workbook:
         self._book = CalamineWorkbook.from_filelike(io.BytesIO(body))
 
     def rows(self) -> Rows:
-        shown = [sheet.name for sheet in self._book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(self._sheet, shown) if sheet.height]
+        sheets = [sheet for sheet in map(self._sheet, self._shown()) if sheet.height]
         if not sheets:
             raise Unreadable("the workbook is empty")
         # A cover or a page of notes often comes before the data.
         sheet = next((sheet for sheet in sheets if sheet.width > 1 and sheet.height > 2), sheets[0])
-        rows = self._as_written(sheet) or sheet_rows(self._as_shown(sheet))
+        rows = self._read(sheet)
         if others := [other.name for other in sheets if other is not sheet]:
             rows.notes.append(f"Only the sheet {sheet.name!r} was read, not {', '.join(map(repr, others))}.")
         return rows
+
+    def rows_of(self, patterns: Sequence[str]) -> Rows:
+        """A hidden sheet is read only if it is named exactly."""
+        shown = self._shown()
+        offered = [name for name in self._book.sheet_names if name in shown or name in patterns]
+        names = chosen(offered, patterns, key="sheet")
+        parts = {sheet.name: self._read(sheet) for sheet in map(self._sheet, names) if sheet.height}
+        if not parts:
+            raise PageError(f"the sheet {names[0]!r} is empty")
+        is_one_by_name = len(names) == len(patterns) == 1 and not set("*?[") & set(patterns[0])
+        return parts[names[0]] if is_one_by_name else stacked(parts, key="sheet")
+
+    def _shown(self) -> list[str]:
+        return [sheet.name for sheet in self._book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+
+    def _read(self, sheet: CalamineSheet) -> Rows:
+        return self._as_written(sheet) or sheet_rows(self._as_shown(sheet))
 
     def _sheet(self, name: str) -> CalamineSheet:
         if self._xlsx and (corner := self._xlsx.far_corner(name)):
