@@ -11,6 +11,7 @@ from datetime import date
 from functools import partial
 
 from scrapefit.crawler.archive import Archive
+from scrapefit.crawler.downloads.stage import download_files, require_folder
 from scrapefit.crawler.frontier.cache import PageCache
 from scrapefit.crawler.frontier.frontier import Frontier
 from scrapefit.crawler.frontier.quota import Quota
@@ -37,8 +38,9 @@ _LONGEST_WAIT = 0.5  # seconds, so that progress is shown and a cluster's new wo
 
 
 def crawl_pages(job: Job, options: CrawlOptions, archive: Archive | None = None) -> CrawlResult:
+    require_folder(job, options, archive)
     with ExitStack() as stack:
-        session = stack.enter_context(closing(Session(job, offline=options.offline)))
+        session = stack.enter_context(closing(Session(job, offline=options.offline, borrowed=options.session)))
         cluster = None
         if options.scheduler is not None:
             cluster = stack.enter_context(closing(ClusterExecutor(options.scheduler)))
@@ -48,7 +50,9 @@ def crawl_pages(job: Job, options: CrawlOptions, archive: Archive | None = None)
         judge = Judge(SecondLook(session, cache), logs_in=session.logs_in)
         downloader = Downloader(session, cache, watch_for=judge.watch_for, cluster=cluster, processes=options.workers)
         stack.callback(downloader.close)
-        return _Engine(session, cache, downloader, judge, options).run()
+        result = _Engine(session, cache, downloader, judge, options).run()
+        download_files(session, cache, result, options)
+        return result
 
 
 class _Engine:

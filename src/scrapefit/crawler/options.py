@@ -13,6 +13,7 @@ class CrawlOptions:
     sample: int | None = None  # fetch only so many pages of each level, and keep them in the result
     workers: int | None = None  # None: start processes only where they pay
     scheduler: Any = None  # the address of a Dask scheduler, or a `distributed.Client`
+    session: Any = None  # a caller's `requests.Session`
     progress: Callable[[int, int], None] | None = None  # told the pages finished, and those known
 
     @property

@@ -1,6 +1,7 @@
 """One job's presence on its sites: its client, its logins and its browser."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from scrapefit.crawler.errors import Disallowed
 from scrapefit.crawler.http.client import Client
@@ -26,12 +27,13 @@ if TYPE_CHECKING:
 
 
 class Session:
-    def __init__(self, job: Job, *, offline: bool = False) -> None:
+    def __init__(self, job: Job, *, offline: bool = False, borrowed: Any = None) -> None:
+        """`borrowed` is a caller's `requests.Session`."""
         self.job = job
         self.plan = Plan.of(job)
         if not offline:
             self.plan.secrets.require_all()
-        self.client = Client(job.http, self.plan.secrets)
+        self.client = Client(job.http, self.plan.secrets, session=borrowed)
         self._browser: Browser | None = None
         self._browser_transports: dict[int, Transport] = {}
         self._login_pages: set[str] = set()
@@ -51,6 +53,8 @@ class Session:
 
     def open(self) -> None:
         """Start the browser if the job needs one, and log in."""
+        if self.job.http.cookies:
+            self.client.read_cookie_file(self.job.folder / Path(self.job.http.cookies).expanduser())
         for level, block in enumerate(self.plan.blocks):
             if block.render:
                 self._browser_transports[level] = self._browser_transport(block.render, block.encoding)
@@ -66,7 +70,7 @@ class Session:
 
     def workers_can_fetch(self, level: int) -> bool:
         """A worker speaks plain HTTP. Any other transport lives in this process."""
-        return self.transport_for(level) is self.client.transport
+        return self.transport_for(level) is self.client.transport and self.client.transport.is_portable
 
     def is_login_page(self, url: str) -> bool:
         """The front page, where some sites have their form, is a fair target for any redirect."""

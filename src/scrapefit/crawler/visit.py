@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from typing import Any
 
 from scrapefit.crawler.errors import FetchError
 from scrapefit.crawler.http.client import Fetch
@@ -18,10 +19,11 @@ from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload
 
 
-def visit(url: str, *, render: bool, limit: int) -> Payload:
+def visit(url: str, *, render: bool, limit: int, borrowed: Any = None) -> Payload:
     address = absolute(url.replace("{", "%7B").replace("}", "%7D"), "")
     http = {"robots": False, "rate": "unlimited", "retries": 2, "max_size": limit}
-    with closing(Session(validated(Job, {"url": address, "render": render, "http": http}))) as session:
+    job = validated(Job, {"url": address, "render": render, "http": http})
+    with closing(Session(job, borrowed=borrowed)) as session:
         session.open()
         try:
             return _genuine_page(session, Request(address))

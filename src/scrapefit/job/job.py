@@ -1,21 +1,19 @@
 """The job: a page block, and the blocks that only the top level has."""
 
 import hashlib
-import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, PrivateAttr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, model_validator
 
 from scrapefit.job.expression import parse_expression
+from scrapefit.job.http import Http
 from scrapefit.job.model import ModelSettings
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.rules import FieldRule
 from scrapefit.job.settings import Misplaced, OneOrMore, Settings, shorthand_for
 from scrapefit.job.templates import names_in
-from scrapefit.page.payload import MAX_PAGE_BYTES
 from scrapefit.phrases import did_you_mean
-from scrapefit.version import VERSION
 
 Format = Literal["parquet", "csv", "xlsx", "jsonl", "sqlite"]
 
@@ -29,28 +27,8 @@ def _percent(given: Any) -> Any:
     return float(given[:-1]) / 100 if isinstance(given, str) and given.endswith("%") else given
 
 
-def _rate(given: Any) -> Any:
-    return math.inf if str(given).lower() == "unlimited" else given
-
-
-def _seconds(given: Any) -> Any:
-    return given.removesuffix("s").strip() if isinstance(given, str) else given
-
-
 Expression = Annotated[str, AfterValidator(_expression)]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent)]
-
-
-class Http(Settings):
-    rate: Annotated[float, Field(gt=0), BeforeValidator(_rate)] = Field(4, description="Requests a second, per host.")
-    concurrency: int = Field(4, ge=1, description="Requests in flight, per host.")
-    timeout: Annotated[float, Field(gt=0, le=86400), BeforeValidator(_seconds)] = 30
-    retries: int = Field(3, ge=0)
-    max_size: ByteSize = ByteSize(MAX_PAGE_BYTES)
-    robots: bool = True
-    hosts: OneOrMore[str] = Field((), description="More hosts to which links may lead.")
-    user_agent: str = f"scrapefit/{VERSION}"
-    proxy: str | None = None
 
 
 class DatasetSettings(Settings):

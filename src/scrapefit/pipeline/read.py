@@ -29,9 +29,10 @@ def read_table(
     locale: str | None = None,
     encoding: str | None = None,
     engine: EngineName = "auto",
+    session: Any = None,
 ) -> pd.DataFrame:
     """The first table that the selector matches. `header` states its number of header rows."""
-    reading = _reading(source, {"table": {"css": selector, "header": header}}, types, locale, encoding, engine)
+    reading = _reading(source, {"table": {"css": selector, "header": header}}, types, locale, encoding, engine, session)
     return _frame(next(_tables(reading, selector, header)), reading.rules)
 
 
@@ -44,9 +45,10 @@ def read_tables(
     locale: str | None = None,
     encoding: str | None = None,
     engine: EngineName = "auto",
+    session: Any = None,
 ) -> list[pd.DataFrame]:
     """Every table that the selector matches. `types` applies to the tables that have those columns."""
-    reading = _reading(source, {"table": {"css": selector, "header": header}}, types, locale, encoding, engine)
+    reading = _reading(source, {"table": {"css": selector, "header": header}}, types, locale, encoding, engine, session)
     tables = list(_tables(reading, selector, header))
     named = {name for rows in tables for name in rows.columns}
     return [_frame(rows, reading.rules, elsewhere=named.difference(rows.columns)) for rows in tables]
@@ -61,9 +63,12 @@ def read_rows(
     locale: str | None = None,
     encoding: str | None = None,
     engine: EngineName = "auto",
+    session: Any = None,
 ) -> pd.DataFrame:
     """One row for each match of the selector, with a column for each field."""
-    reading = _reading(source, {"rows": selector, "fields": dict(fields or {})}, types, locale, encoding, engine)
+    reading = _reading(
+        source, {"rows": selector, "fields": dict(fields or {})}, types, locale, encoding, engine, session
+    )
     rows = reading.rows()
     if not rows.count:
         raise PageError(reading.why_empty())
@@ -77,11 +82,17 @@ def read_rows(
 
 
 def _reading(
-    source: Source, take: dict[str, Any], types: Types, locale: str | None, encoding: str | None, engine: EngineName
+    source: Source,
+    take: dict[str, Any],
+    types: Types,
+    locale: str | None,
+    encoding: str | None,
+    engine: EngineName,
+    session: Any,
 ) -> Reading:
     options = {"types": types or {}, "locale": locale, "encoding": encoding, "engine": engine_for(source, engine)}
     rules = validated(Rules, take | options)
-    return Reading(load_source(source), rules)
+    return Reading(load_source(source, session=session), rules)
 
 
 def _tables(reading: Reading, selector: str, header: int | None) -> Iterator[Rows]:

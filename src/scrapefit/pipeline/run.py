@@ -22,12 +22,15 @@ def run(
     limit: int | None = None,
     workers: int | None = None,
     scheduler: Any = None,
+    session: Any = None,
 ) -> "Result":
     """Crawl the job and train its `model`. The rows are in the result's `.data`. The options are `crawl`'s."""
     loaded = load_job(job)
     if loaded.model is None:
         raise JobError("The job has no `model` block. Add one with a `target`, or call scrapefit.crawl for the rows.")
-    options = CrawlOptions(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
+    options = CrawlOptions(
+        offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler, session=session
+    )
     with crawling(loaded, out, options) as crawled:
         require_passed(crawled)
         return trained(crawled, loaded.model, save=not limit)

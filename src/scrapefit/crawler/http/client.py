@@ -34,7 +34,7 @@ from scrapefit.crawler.secrets import Secrets
 from scrapefit.crawler.transports.base import Transport
 from scrapefit.crawler.transports.borrowed import BorrowedSession, SessionTransport
 from scrapefit.crawler.transports.network import HttpTransport, NetworkSettings
-from scrapefit.job.job import Http
+from scrapefit.job.http import Http
 from scrapefit.page.payload import Payload
 
 
@@ -92,12 +92,15 @@ class Client:
         max_retries: int | None = None,
         transport: Transport | None = None,
         prepare: Callable[[Request], PreparedRequest] | None = None,
+        admit: Callable[[Request], None] | None = None,
     ) -> Response:
-        """A successful response, after any redirects and retries; else a `FetchError`."""
+        """A successful response, after redirects and retries; else a `FetchError`, which `admit` may raise too."""
         transport, prepare = transport or self.transport, prepare or self.prepare
         fetch = Fetch(original=request, request=request, max_retries=max_retries)
         try:
             while True:
+                if admit:
+                    admit(fetch.request)
                 if obey_robots:
                     self.robots.check(fetch.request.url)
                 self.throttles.of(fetch.request.url).wait_turn()

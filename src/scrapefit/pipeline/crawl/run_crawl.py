@@ -42,12 +42,16 @@ def crawl(
     limit: int | None = None,
     workers: int | None = None,
     scheduler: Any = None,
+    session: Any = None,
 ) -> "pd.DataFrame":
     """The job's dataset. With `out`, it is also written there, beside an archive from which a crawl can resume.
 
-    `scheduler` is the address of a Dask scheduler, or a `distributed.Client`.
+    `scheduler` is the address of a Dask scheduler, or a `distributed.Client`. `session` is a `requests.Session`,
+    whose cookies, headers and auth go only to the origins that the job names.
     """
-    options = CrawlOptions(offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler)
+    options = CrawlOptions(
+        offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler, session=session
+    )
     with crawling(load_job(job), out, options) as crawled:
         require_passed(crawled)
     from scrapefit.pipeline.inputs.frames import hand_out  # only now: pandas is slow to import

@@ -12,11 +12,11 @@ from scrapefit.page.query.engine import EngineName
 Source = Any  # a URL, a path, bytes, an HTML string, an open file, a requests.Response or a BeautifulSoup object
 
 
-def load_source(source: Source, *, render: bool = False, limit: int = MAX_PAGE_BYTES) -> Payload:
+def load_source(source: Source, *, render: bool = False, limit: int = MAX_PAGE_BYTES, session: Any = None) -> Payload:
     if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
         from scrapefit.crawler.visit import visit
 
-        return visit(source, render=render, limit=limit)
+        return visit(source, render=render, limit=limit, borrowed=session)
     if render:
         raise UsageError("Only a web address can be rendered.")
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
