@@ -51,6 +51,11 @@ def test_a_form_that_needs_a_script_says_so(html):
         submit(page_of(html), fill={})
 
 
+def test_true_ticks_every_checkbox_of_a_group():
+    page = page_of("<form><input type=checkbox name=row value=7><input type=checkbox name=row value=9>")
+    assert submit(page, fill={"row": ["true"]}).fields == [("row", "7"), ("row", "9")]
+
+
 def test_a_pager_sends_the_form_around_it():
     page = page_of(SEARCH)
     fields = dict(submit_by(page, page.select(".next")[0]).fields)

@@ -44,6 +44,12 @@ def _set(controls: list[Control], values: Sequence[str]) -> Filled:
     first = controls[0]
     if first.kind == "file":
         raise FormError("it takes a file, and none can be uploaded")
+    if (
+        first.kind == "checkbox"
+        and list(values) == ["true"]
+        and all(box.options[0].value != "true" for box in controls)
+    ):
+        return {box: [box.options[0].value] for box in controls}  # as a "select all" box does
     if first.is_checkable:
         return _tick(controls, values)
     if first.kind == "select" and first.takes_many:
