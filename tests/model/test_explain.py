@@ -39,6 +39,15 @@ def test_for_classes_the_parts_add_up_to_the_share_of_the_predicted_class(sales,
     assert parts.drop(columns="base").head(2).idxmax(axis=1).tolist() == ["area", "area"]
 
 
+def test_a_plain_date_is_explained_against_times_with_a_zone(flats):
+    seen = pd.Timestamp(2024, 1, 1, tz="Asia/Seoul") + pd.to_timedelta(flats["age"], "D")
+    result, row = (
+        scrapefit.train(flats.assign(seen=seen), "price", algorithm="linear"),
+        flats.head(1).assign(seen="2024-02-01"),
+    )
+    assert result.explain(row).sum(axis=1).item() == pytest.approx(result.predict(row).item())
+
+
 def test_a_cluster_is_explained_like_a_class(random):
     frame = pd.DataFrame({"a": random.normal(size=100) + [0, 20] * 50, "b": random.normal(size=100)})
     parts = scrapefit.train(frame, task="clustering", params={"n_clusters": 2}, test=0).explain(frame.head(1))

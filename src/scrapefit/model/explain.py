@@ -47,6 +47,15 @@ def _allowance(model: Model, rows: pd.DataFrame, rest: Array, parts: Array) -> A
     return rest[:, None] * blame / blame.sum(axis=1, keepdims=True)
 
 
+def _in_same_zones(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    """One column cannot hold dates of two time zones. A date with none counts as UTC, as it does for the model."""
+    changed = rows.copy(deep=False)
+    for name, dates in others.items():
+        if kind_of(dates) == "date":
+            changed[name] = pd.to_datetime(rows[name], utc=True).dt.tz_convert(dates.dt.tz)
+    return changed
+
+
 class _Paths:
     """The training rows to start from, and the order in which each takes on the features."""
 
@@ -66,7 +75,7 @@ class _Paths:
         at_start = {output: _amount(self.model, self.at_start, output) for output in weights}
         # A path is one start and one row.
         start_of, row_of = np.tile(np.arange(count), len(rows)), np.repeat(np.arange(len(rows)), count)
-        table = pd.concat([self.starts, rows], ignore_index=True)
+        table = pd.concat([self.starts, _in_same_zones(rows, self.starts)], ignore_index=True)
         parts = np.zeros(rows.shape)
         for batch in gen_batches(len(row_of), max(1, CELLS_AT_ONCE // width**2)):
             starts, ends = start_of[batch], row_of[batch]

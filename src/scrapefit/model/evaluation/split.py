@@ -115,9 +115,13 @@ def split_rows(
 
 def _check_enough(groups: int, settings: ModelSettings) -> None:
     if groups < FEWEST_GROUPS:
-        what = f"group of {settings.split_by!r}" if settings.split_by else "distinct row"
+        what = (
+            f"{counted(groups, 'group')} of {settings.split_by!r}"
+            if settings.split_by
+            else counted(groups, "distinct row")
+        )
         raise ModelError(
-            f"Too few rows to train on: {counted(groups, what)}, where at least {FEWEST_GROUPS} are needed. "
+            f"Too few rows to train on: {what}, where at least {FEWEST_GROUPS} are needed. "
             "Gather more, or lower `test`."
         )
 
