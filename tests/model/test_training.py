@@ -104,3 +104,10 @@ def test_each_decision_is_logged(flats, caplog):
         scrapefit.train(flats.assign(cents=flats["price"] * 100).head(60), "price")
     for decision in ("task is regression", "at random: 42 to train on", "features are", "weights", "(leak): 'cents'"):
         assert decision in caplog.text
+
+
+def test_a_nested_key_that_begins_with_an_underscore_is_a_feature(flats):
+    frame = flats.rename(columns={"area": "_source.area", "age": "_score"}).assign(
+        **{"__source.area_text": flats["age"]}
+    )
+    assert scrapefit.train(frame, "price", algorithm="linear").metrics["features"] == ["_source.area", "district"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from scrapefit.column_names import is_about_the_row
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings
@@ -60,7 +61,7 @@ def _plan_as_told(
     frame: pd.DataFrame, schema: Schema, target: Target | None, settings: ModelSettings, given: Array | None
 ) -> Plan:
     y = target.values(frame) if target else np.zeros(len(frame))
-    described = frame.loc[:, ~frame.columns.str.startswith("_") & (frame.columns != settings.target)]
+    described = frame[[name for name in frame if not is_about_the_row(name) and name != settings.target]]
     identifiers = find_identifiers(described if given is None else described[~given])
     records, repeats = _records(frame, identifiers, settings)
     strata = y if target and target.labels else np.zeros(len(y))
@@ -79,7 +80,7 @@ def _plan_as_told(
 
 def _records(frame: pd.DataFrame, identifiers: dict[str, str], settings: ModelSettings) -> tuple[Array, list[Finding]]:
     """Columns that are not features still tell rows apart, but identifiers may differ between copies."""
-    columns = [name for name in frame if not name.startswith("_")]
+    columns = [name for name in frame if not is_about_the_row(name)]
     content = [name for name in columns if name not in identifiers]
     if len(content) < 2:
         return find_records(frame[columns] if columns else frame, frame[[]])

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 
+from scrapefit.column_names import is_about_the_row
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.plain_frame import is_table, plain_frame
 from scrapefit.errors import DataError, DataWarning, ModelError
@@ -55,7 +56,7 @@ def _with_test_rows(dataset: Dataset, test: pd.DataFrame, settings: ModelSetting
     if test.empty:
         raise ModelError("The test frame has no rows. Pass `test=0` to fit on every row.")
     frame, test = dataset.frame, dataset.schema.apply(dataset.schema.with_own_names(test))
-    offered = [name for name in settings.features or frame if name not in settings.drop and not name.startswith("_")]
+    offered = [name for name in settings.features or frame if name not in settings.drop and not is_about_the_row(name)]
     if absent := [name for name in [*offered, settings.target] if name in frame and name not in test]:
         raise ModelError(f"The test frame lacks {quoted(list(dict.fromkeys(absent)))}. It needs the training columns.")
     joined = pd.concat([frame, test[test.columns.intersection(frame.columns)]])

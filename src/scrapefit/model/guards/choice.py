@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from scrapefit.column_names import is_about_the_row
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings
@@ -35,7 +36,7 @@ def check_names(frame: pd.DataFrame, settings: ModelSettings) -> None:
         for name in names:
             if name is not None and name not in frame:
                 raise ModelError(f"`{key}` names {name!r}, but there is no such column. {did_you_mean(name, frame)}")
-    if about_rows := [name for name in settings.features or () if name.startswith("_")]:
+    if about_rows := [name for name in settings.features or () if is_about_the_row(name)]:
         raise ModelError(f"{quoted(about_rows)} cannot be in `features`: names that begin with _ are about the row.")
 
 
@@ -47,7 +48,7 @@ def choose_features(
     if not settings.features:
         unwanted.add(settings.split_by)
     named = dict.fromkeys(settings.features or train)
-    offered = [name for name in named if name not in unwanted and not name.startswith("_")]
+    offered = [name for name in named if name not in unwanted and not is_about_the_row(name)]
     constant = [name for name in offered if _is_constant(train[name])]
     features = [name for name in offered if name not in constant]
     findings = []

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from scrapefit.column_names import is_about_the_row
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats, kind_of
 from scrapefit.model.guards.entities import entity_codes, panel_key
@@ -53,7 +54,7 @@ def drifting_date(
 
 
 def _is_timeline(column: pd.Series) -> bool:
-    if str(column.name).startswith("_") or not pd.api.types.is_datetime64_any_dtype(column):
+    if is_about_the_row(str(column.name)) or not pd.api.types.is_datetime64_any_dtype(column):
         return False
     return column.notna().mean() >= 0.8 and not words_of(column.name) & AGE_WORDS
 

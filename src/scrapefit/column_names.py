@@ -1,0 +1,9 @@
+"""What a column's name says about its role."""
+
+# `_NAME_text` and its like keep another form of the column NAME.
+_COMPANIONS = ("_text", "_raw", "_local")
+
+
+def is_about_the_row(name: str) -> bool:
+    """Whether it is bookkeeping, as `_url` and `_id` are. A nested JSON key such as `_source.area` is data."""
+    return name.startswith("_") and ("." not in name or name.endswith(_COMPANIONS))
