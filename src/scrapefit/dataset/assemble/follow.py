@@ -1,5 +1,6 @@
 """The rows of followed pages, joined to the rows whose links led to them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from scrapefit.dataset.assemble.level import Level
 from scrapefit.dataset.typing.arrow import TEXT
 from scrapefit.dataset.typing.decision import Origin
-from scrapefit.extract.page_rows import NO_LINK
+from scrapefit.extract.page_rows import NO_LINK, PageRows
 from scrapefit.extract.rows import free_name
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 
@@ -28,8 +29,7 @@ def join_followed(parent: Level, child: Level, errors: Mapping[int, str]) -> Lev
     child_columns = {name: values.take(child_rows) for name, values in child.rows.columns.items()}
 
     if child.block.has_many_rows or len(parent_rows) > len(followed):
-        ids = [f"{page.url}#row-{number}" for page in parent.pages for number in range(1, page.row_count + 1)]
-        columns["_parent"] = pa.array(ids, TEXT).take(parent_rows)
+        columns["_parent"] = pa.array(_row_ids(parent.pages), TEXT).take(parent_rows)
     elif "_parent" not in child_columns:
         del child_columns["_url"]  # a detail page only adds to its parent's row
     causes = ["no link to follow" if branch == NO_LINK else errors.get(branch) for branch in followed.tolist()]
@@ -53,6 +53,16 @@ def join_followed(parent: Level, child: Level, errors: Mapping[int, str]) -> Lev
         type_rules=_joined_rules(parent, child, new_names),
         origins=_for_rows(parent.origins, parent_rows) | _for_rows(child_origins, child_rows),
     )
+
+
+def _row_ids(pages: list[PageRows]) -> list[str]:
+    """Pages that were posted to one address number their rows on from each other."""
+    ids: list[str] = []
+    counts: Counter[str] = Counter()
+    for page in pages:
+        ids += (f"{page.url}#row-{counts[page.url] + number}" for number in range(1, page.row_count + 1))
+        counts[page.url] += page.row_count
+    return ids
 
 
 def _matching_rows(followed: NDArray[np.int64], child_branches: NDArray[np.int64]) -> tuple[NDArray[np.int64], Any]:
