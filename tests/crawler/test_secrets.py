@@ -222,3 +222,12 @@ def test_a_password_in_an_address_is_sent_and_written_nowhere(site, crawl, tmp_p
     assert f"{secret}@" not in caplog.text + rows.to_csv()
     assert not re.search(f"{secret}(-lantern|:)?@".encode(), everything_in(tmp_path))
     assert "${URL_PASSWORD}" in rows["link"][0]
+
+
+def test_a_password_in_a_readers_address_is_in_no_link_and_no_message(site):
+    site.pages["/"] = links("item")
+    url = site.url.replace("//", "//ann:qu1nce@")
+    assert scrapefit.select(url, "a::attr(href)")[0].text == f"{site.url}/item"
+    assert "Authorization" in site.log[-1].headers
+    with pytest.raises(scrapefit.PageError, match=f"^cannot read {site.url}/none: HTTP 404"):
+        scrapefit.select(f"{url}/none", "a")

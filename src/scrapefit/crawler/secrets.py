@@ -36,6 +36,10 @@ class Secrets:
     def of(cls, job: Job) -> "Secrets":
         logins = [level.login for level in job.levels if level.login]
         addresses = [url for level in job.levels for url in level.addresses] + [login.url for login in logins]
+        for level in job.levels:
+            addresses += filter(
+                None, [level.next.url if level.next else None, *(each.url for each in level.each.values())]
+            )
         written = [
             *(level.later_templates for level in job.levels),
             *([login.form, login.fill] for login in logins),

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,8 @@ Source = Any  # a URL, a path, bytes, an HTML string, an open file, a requests.R
 
 
 def load_source(source: Source, *, render: bool = False, limit: int = MAX_PAGE_BYTES, session: Any = None) -> Payload:
-    if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
-        from scrapefit.crawler.visit import visit
-
-        return visit(source, render=render, limit=limit, borrowed=session)
+    if _is_url(source):
+        return _visited(source, render=render, limit=limit, session=session)
     if render:
         raise UsageError("Only a web address can be rendered.")
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
@@ -33,8 +32,28 @@ def engine_for(source: Source, engine: EngineName) -> EngineName:
 
 def describe(source: Source) -> str:
     """A few words for the start of an error message."""
+    if _is_url(source):
+        from scrapefit.crawler.urls import without_login
+
+        return without_login(source)
     is_named = isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source))
     return str(source) if is_named else "the source"
+
+
+def _is_url(source: Source) -> bool:
+    return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
+
+
+def _visited(url: str, *, render: bool, limit: int, session: Any) -> Payload:
+    """A password in the address must reach neither a message nor the page's links."""
+    from scrapefit.crawler.urls import without_login
+    from scrapefit.crawler.visit import visit
+
+    try:
+        payload = visit(url, render=render, limit=limit, borrowed=session)
+    except PageError as error:
+        raise PageError(str(error).replace(url, without_login(url))) from None
+    return replace(payload, url=without_login(payload.url))
 
 
 def _is_path(text: str) -> bool:
