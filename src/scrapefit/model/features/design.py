@@ -45,7 +45,18 @@ class Design(TransformerMixin, BaseEstimator):
         )
         levels = [_flags(*column) for column in zip(blocks.codes.T, self.levels_, self.stand_ins_, strict=True)]
         gaps = np.isnan(blocks.numbers[:, self.gappy_])
-        return np.hstack([numbers, gaps, *levels, blocks.tags, *blocks.texts], dtype=dtype)
+        return np.hstack([numbers, gaps, *levels, blocks.tags, *(text.axes for text in blocks.texts)], dtype=dtype)
+
+    def sources(self, blocks: Blocks) -> Array:
+        """A number for each column of the matrix, which a category's levels share, as do the tags and a text's axes."""
+        singles = [1] * (len(self.means_) + len(self.gappy_))
+        widths = [
+            *singles,
+            *map(len, self.levels_),
+            blocks.tags.shape[1],
+            *(text.axes.shape[1] for text in blocks.texts),
+        ]
+        return np.unique(np.repeat(np.arange(len(widths)), widths), return_inverse=True)[1]
 
     def names(self, encoder: Encoder) -> list[str]:
         """What each column of the matrix stands for."""

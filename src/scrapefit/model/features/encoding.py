@@ -13,14 +13,14 @@ from scrapefit.model.column_kinds import as_floats, kind_of
 from scrapefit.model.features.codes import is_code
 from scrapefit.model.features.ratios import ratio, telling_ratios
 from scrapefit.model.features.text.cells import Cells
-from scrapefit.model.features.text.embedding import TextEmbedding
+from scrapefit.model.features.text.embedding import TextEmbedding, Wording
 from scrapefit.model.features.text.quantities import Reader, find_reader
 from scrapefit.model.features.text.tags import TagCount, Tags
 from scrapefit.model.stored_names import stored_as
 
 logger = logging.getLogger(__name__)
 
-MOST_LEVELS = 1000
+MOST_LEVELS, MOST_AXES = 1000, 64
 WELL_KNOWN = 20  # rows of a level, which then needs no help from how it is spelt
 LARGE = 50_000
 UNSEEN = -1
@@ -35,7 +35,7 @@ class Blocks:
     numbers: Array
     codes: Array
     tags: Array
-    texts: list[Array]
+    texts: list[Wording]
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -96,7 +96,7 @@ class Encoder(TransformerMixin, BaseEstimator):
             numbers=self._with_ratios(_side_by_side(numbers, len(frame), float)),
             codes=_side_by_side(codes, len(frame), np.int32),
             tags=_side_by_side([by_row(name, tags.read) for name, tags in self.tags_.items()], len(frame), bool),
-            texts=[by_row(name, embedding.transform) for name, embedding in self.embeddings_.items()],
+            texts=[embedding.transform(cells[name]) for name, embedding in self.embeddings_.items()],
         )
 
     def number_names(self) -> list[str]:
@@ -129,8 +129,8 @@ class Encoder(TransformerMixin, BaseEstimator):
         self._fit_levels(name, cells, least=1 if is_category else 3)
         rows, counts = len(cells.positions), cells.counts
         if not is_category and counts[counts < WELL_KNOWN].sum() + np.sort(counts)[:-MOST_LEVELS].sum() > rows / 20:
-            dimensions = np.clip(rows // (3 if self.overlap else 25), 1, 128 if rows < LARGE else 16)
-            self.embeddings_[name] = TextEmbedding(int(dimensions), self.seed).fit(cells.texts)
+            dimensions = np.clip(rows // (3 if self.overlap else 25), 1, MOST_AXES if rows < LARGE else 16)
+            self.embeddings_[name] = TextEmbedding(int(dimensions), self.seed).fit(cells)
 
     def _fit_levels(self, name: str, cells: Cells, *, least: int) -> None:
         """Name the levels that have `least` rows, unless those rows are few."""

@@ -81,7 +81,7 @@ class BlendRegressor(RegressorMixin, Blend):
         return self._predict(blocks)[:, 0]
 
     def _member(self, entry: Entry) -> Member:
-        return Rescaled(entry.member, self.scale_ if entry.unskew else replace(self.scale_, power=1))
+        return Rescaled(entry.member, replace(self.scale_, power=max(self.scale_.power, entry.least_power)))
 
     def _mixture(self, predictions: Array, truth: Array) -> Average:
         return Average.choose(predictions, truth, self.scale_)

@@ -4,6 +4,7 @@ One Gram matrix serves every fold and penalty, which is many times cheaper than 
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,6 @@ MOST_CURVES = 100
 
 @dataclass(frozen=True)
 class Solution:
-    error: float
-    alpha: float
     weights: Array
     out_of_fold: Array
 
@@ -44,16 +43,25 @@ def solve(basis: Array, penalty: Array, alphas: Any, outputs: Array, held_out: l
         system[np.diag_indices_from(system)] += jitter + 1e-6 * alpha
         return cho_solve(cho_factor(system.T, overwrite_a=True, check_finite=False), moment, check_finite=False)
 
+    @cache
+    def out_of_fold(at: int) -> Array:
+        return np.vstack([x @ weights(gram, moment, alphas[at]) for gram, moment, x in folds])
+
     truth = outputs[np.concatenate(held_out)]
-    tried = [np.vstack([x @ weights(gram, moment, alpha) for gram, moment, x in folds]) for alpha in alphas]
-    errors = [((predicted - truth) ** 2).mean() for predicted in tried]
-    best = int(np.argmin(errors))
-    return Solution(errors[best], alphas[best], weights(gram, moment, alphas[best]), tried[best])
+
+    def error(at: int) -> float:
+        return float(((out_of_fold(at) - truth) ** 2).mean())
+
+    # The error has one valley, so walk down into it from the middle.
+    best = len(alphas) // 2
+    for step in (-1, 1):
+        while 0 <= best + step < len(alphas) and error(best + step) < error(best):
+            best += step
+    return Solution(weights=weights(gram, moment, alphas[best]), out_of_fold=out_of_fold(best))
 
 
-@stored_as("ridge")
-class Ridge(BaseEstimator):
-    """A linear model of the design matrix. For classes, it fits their flags and learns to turn them into shares."""
+class LeastSquares(BaseEstimator):
+    """A member that fits by squared error. For classes, it fits their flags and learns to turn them into shares."""
 
     def fit_predict(self, problem: Problem) -> Array:
         self.mean_ = problem.outputs.mean(axis=0)
@@ -62,24 +70,14 @@ class Ridge(BaseEstimator):
         return self._finish(scores)
 
     def predict(self, views: Views) -> Array:
-        rows = self._rows(views)
-        return self._finish(np.vstack([self._scores(rows[batch]) for batch in gen_batches(len(rows), BATCH)]))
+        return self._finish(self._scores(views))
 
     def _fit(self, problem: Problem, outputs: Array) -> Array:
         """Fit the centred outputs, and return out-of-fold scores."""
-        basis = self._basis(self._rows(problem.views))
-        solution = solve(basis, np.diag([*np.ones(basis.shape[1] - 1), 0]), ALPHAS, outputs, problem.held_out)
-        self.weights_ = solution.weights
-        return solution.out_of_fold
+        raise NotImplementedError
 
-    def _rows(self, views: Views) -> Array:
-        return views.plain
-
-    def _basis(self, rows: Array) -> Array:
-        return np.hstack([rows, np.ones((len(rows), 1))])
-
-    def _scores(self, rows: Array) -> Array:
-        return self._basis(rows) @ self.weights_
+    def _scores(self, views: Views) -> Array:
+        raise NotImplementedError
 
     def _finish(self, scores: Array) -> Array:
         if self.link_ is None:
@@ -87,26 +85,49 @@ class Ridge(BaseEstimator):
         return softmax(scores * self.link_[0] + self.link_[1:], axis=1)
 
 
+@stored_as("ridge")
+class Ridge(LeastSquares):
+    """A linear model of the design matrix."""
+
+    def _fit(self, problem: Problem, outputs: Array) -> Array:
+        basis = self._basis(problem.views, slice(None))
+        solution = solve(basis, np.diag([*np.ones(basis.shape[1] - 1), 0]), ALPHAS, outputs, problem.held_out)
+        self.weights_ = solution.weights
+        return solution.out_of_fold
+
+    def _scores(self, views: Views) -> Array:
+        return np.vstack([self._basis(views, rows) @ self.weights_ for rows in gen_batches(len(views.plain), BATCH)])
+
+    def _basis(self, views: Views, rows: slice) -> Array:
+        return _with_intercept(views.plain[rows])
+
+
 @stored_as("spline_ridge")
 class SplineRidge(Ridge):
     """An additive model: a smooth curve for each number."""
 
     def _fit(self, problem: Problem, outputs: Array) -> Array:
-        numbers = problem.views.smooth[:, : problem.views.numbers]
-        self.curved_ = np.flatnonzero([len(np.unique(column)) > 3 for column in numbers.T])[:MOST_CURVES]
-        self.ends_ = np.stack([numbers.min(axis=0), numbers.max(axis=0)])[:, self.curved_]
+        self.curved_, self.ends_ = curved_columns(problem.views)
         return super()._fit(problem, outputs)
 
-    def _rows(self, views: Views) -> Array:
-        return views.smooth
-
-    def _basis(self, rows: Array) -> Array:
+    def _basis(self, views: Views, rows: slice) -> Array:
+        straight = views.smooth[rows].copy()
         if not self.curved_.size:
-            return super()._basis(rows)
-        straight = rows.copy()
+            return _with_intercept(straight)
+        curves = SplineTransformer(n_knots=5).fit(self.ends_).transform(straight[:, self.curved_])
         straight[:, self.curved_] *= 0.5
-        curves = SplineTransformer(n_knots=5).fit(self.ends_).transform(rows[:, self.curved_])
-        return super()._basis(np.hstack([straight, curves]))
+        return _with_intercept(straight, curves)
+
+
+def curved_columns(views: Views) -> tuple[Array, Array]:
+    """The numbers in the smooth view that have values enough for a curve, and the least and most of each."""
+    numbers = views.smooth[:, : views.numbers]
+    curved = np.flatnonzero([len(np.unique(column)) > 3 for column in numbers.T])[:MOST_CURVES]
+    return curved, np.stack([numbers.min(axis=0), numbers.max(axis=0)])[:, curved]
+
+
+def _with_intercept(*blocks: Array) -> Array:
+    return np.hstack([*blocks, np.ones((len(blocks[0]), 1))])
 
 
 def _fit_link(scores: Array, flags: Array) -> Array:

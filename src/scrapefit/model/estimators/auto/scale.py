@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.stats import skew
+from scipy.stats import kurtosis, skew
 from sklearn.base import BaseEstimator
 
 from scrapefit.model.arrays import Array
@@ -13,6 +13,7 @@ from scrapefit.model.features.views import Views
 from scrapefit.model.stored_names import stored_as
 
 SKEWED = 0.75
+STEADY_KURTOSIS = 8
 MOST_ZEROS = 0.1  # beyond this share, the target is no price that is now and then free, but often nothing at all
 
 
@@ -20,9 +21,11 @@ MOST_ZEROS = 0.1  # beyond this share, the target is no price that is now and th
 @dataclass
 class Scale:
     power: float = 1
-    """Of the target, that leaves it least skewed: 1, 0.5, or 0 for the logarithm."""
+    """Of the target, as it is learnt: 1, 0.5, or 0 for the logarithm."""
     in_proportion: bool = False
     """Whether an error counts by its share of the truth, as well as by its size."""
+    in_units: float = 1
+    """How much its size then counts, from 0 to 1."""
     floor: float = -np.inf
     """The least that is ever predicted."""
     offset: float = 0
@@ -37,8 +40,9 @@ class Scale:
         if (y == 0).mean() > MOST_ZEROS:
             return cls(power=0.5, floor=0)
         offset = float(y[y > 0].min()) if y.min() == 0 else 0.0
-        power = 0 if abs(skew(np.log(y + offset))) < abs(skew(np.sqrt(y))) else 0.5
-        return cls(power=power, in_proportion=True, floor=float(y.min()) / 2, offset=offset)
+        # Where a few dear items make most of the squared error, it says little about the next sample.
+        in_units = min(1.0, float(STEADY_KURTOSIS / kurtosis(y, fisher=False)))
+        return cls(power=0, in_proportion=True, in_units=in_units, floor=float(y.min()) / 2, offset=offset)
 
     def forward(self, y: Array) -> Array:
         return y**self.power if self.power else np.log(y + self.offset)
@@ -54,7 +58,7 @@ class Scale:
         """For each row of predictions, the mean squared error; in proportion, times that of the logarithms."""
         losses = ((tried - y) ** 2).mean(axis=-1)
         if self.in_proportion:
-            losses *= (np.log((tried + self.offset) / (y + self.offset)) ** 2).mean(axis=-1)
+            return losses**self.in_units * (np.log((tried + self.offset) / (y + self.offset)) ** 2).mean(axis=-1)
         return losses
 
 

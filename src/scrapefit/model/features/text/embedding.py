@@ -1,52 +1,76 @@
 """A text's wording, as a point in a space where like texts lie close."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator
-from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+from sklearn.preprocessing import normalize
+from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd
 
 from scrapefit.model.arrays import Array
+from scrapefit.model.features.text.cells import Cells
+from scrapefit.model.features.text.grams import count_grams
 from scrapefit.model.stored_names import stored_as
 
 MANY_TEXTS, LONG_TEXT = 50_000, 200
-MOST_FITTED, MOST_GRAMS = 10_000, 4000
+MOST_FITTED, MOST_GRAMS = 10_000, 10_000
+TEXTS_AT_ONCE = 128
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A text column, encoded."""
+
+    axes: Array
+    """For each row, its place in a few dimensions."""
+    grams: Any
+    """For each distinct text, the weight of each n-gram, as a sparse matrix."""
+    positions: Array
+    """For each row, which distinct text it holds."""
+
+    def take(self, rows: Any) -> "Wording":
+        distinct, positions = np.unique(self.positions[rows], return_inverse=True)
+        return Wording(self.axes[rows], self.grams[distinct], positions)
+
+    def overlaps(self, other: "Wording", scale: Any = 1) -> Array:
+        """The cosine of each of these rows' n-grams with each of the other's, times `scale`."""
+        batches = (other.grams[batch] for batch in gen_batches(other.grams.shape[0], TEXTS_AT_ONCE))
+        by_text = np.hstack([self.grams @ (scale * batch).T.toarray(order="C") for batch in batches])
+        return by_text.take(other.positions, axis=1).take(self.positions, axis=0)
 
 
 @stored_as("text_embedding")
 class TextEmbedding(BaseEstimator):
-    """TF-IDF of character n-grams, which suits any script, reduced by SVD. It takes distinct texts."""
+    """TF-IDF of words and of character n-grams, which suit any script, and its reduction by SVD."""
 
     def __init__(self, dimensions: int = 16, seed: int = 0) -> None:
         self.dimensions = dimensions
         self.seed = seed
 
-    def fit(self, texts: list[str]) -> Self:
-        sample = [texts[at] for at in np.random.default_rng(self.seed).permutation(len(texts))[:MOST_FITTED]]
-        self.by_word_ = len(texts) > MANY_TEXTS or bool(np.mean(list(map(len, sample))) > LONG_TEXT)
-        counts = self._count(sample)
-        spread = np.bincount(counts.indices, minlength=counts.shape[1])
-        shared = np.flatnonzero(spread > 1) if (spread > 1).sum() > 1 else np.argsort(-spread)[:2]
-        self.grams_ = shared[np.argsort(-spread[shared], kind="stable")[:MOST_GRAMS]]
-        counts = counts[:, self.grams_]
-        self.weights_ = TfidfTransformer(sublinear_tf=True).fit(counts)
-        weighted = self.weights_.transform(counts)
-        *_, axes = randomized_svd(weighted, min(self.dimensions, *weighted.shape), n_iter=2, random_state=self.seed)
-        self.axes_ = np.ascontiguousarray(axes.T)
+    def fit(self, cells: Cells) -> Self:
+        sample = np.random.default_rng(self.seed).permutation(len(cells.texts))[:MOST_FITTED]
+        texts = [cells.texts[at] for at in sample]
+        self.words_only_ = len(cells.texts) > MANY_TEXTS or bool(np.mean(list(map(len, texts))) > LONG_TEXT)
+        counts = count_grams(texts, words_only=self.words_only_)
+        hashes, gram = np.unique(counts.indices, return_inverse=True)
+        # A gram that only one row has cannot make two rows alike.
+        rows = np.bincount(gram, cells.counts[sample].repeat(np.diff(counts.indptr)), len(hashes))
+        kept = np.sort(np.argsort(-rows, kind="stable")[: np.clip((rows > 1).sum(), 2, MOST_GRAMS)])
+        self.hashes_ = hashes[kept]
+        self.rarity_ = (1 + np.log((1 + len(texts)) / (1 + np.bincount(gram)[kept]))).astype(np.float32)
+        grams = self._weighted(counts)
+        *_, axes = randomized_svd(grams, min(self.dimensions, *grams.shape), n_iter=1, random_state=self.seed)
+        self.axes_ = np.ascontiguousarray(axes.T, dtype=np.float16)
         return self
 
-    def transform(self, texts: list[str]) -> Array:
-        return self.weights_.transform(self._count(texts)[:, self.grams_]) @ self.axes_
+    def transform(self, cells: Cells) -> Wording:
+        grams = self._weighted(count_grams(cells.texts, words_only=self.words_only_))
+        axes = grams @ self.axes_.astype(np.float32)
+        return Wording(axes=axes[cells.positions], grams=grams, positions=cells.positions)
 
-    def _count(self, texts: list[str]) -> Any:
-        """No n-gram crosses a space, so each word is cut up once, however many texts hold it."""
-        words: dict[str, int] = {}
-        by_text = [[words.setdefault(word, len(words)) for word in text.split()] for text in texts]
-        columns = np.array([word for text in by_text for word in text], dtype=np.int32)
-        starts = np.cumsum([0, *map(len, by_text)])
-        usage = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(words) + 1))
-        grams = {"token_pattern": r"\w+"} if self.by_word_ else {"analyzer": "char_wb", "ngram_range": (2, 4)}
-        hasher = HashingVectorizer(n_features=2**18, alternate_sign=False, norm=None, dtype=np.float32, **grams)
-        return usage @ hasher.transform([*words, ""])
+    def _weighted(self, counts: Any) -> Any:
+        grams = counts[:, self.hashes_]
+        grams.data = (1 + np.log(grams.data)) * self.rarity_[grams.indices]
+        return normalize(grams, copy=False)

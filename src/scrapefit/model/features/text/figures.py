@@ -16,7 +16,8 @@ from scrapefit.values.numbers.units import conversion
 
 LONGEST = 300  # characters read of each cell
 LEAST_SHARE, LEAST_CELLS = 0.05, 8
-MOST_PARTS = 8
+MOST_UNITS, MOST_PARTS = 40, 8
+MOST_ALIKE = 0.9  # the share of a figure's cells that may have one value
 PLACES = ("first figure", "second figure", "last figure")
 
 _WORD_BEFORE = re.compile(r"([^\W\d_]+)[\s:.#-]{0,3}$")
@@ -37,17 +38,14 @@ class Figures:
 
     decimal: str
     units: list[str]
-    """Those that others are converted to, the commonest first."""
+    """The spellings that recur, the commonest first. Each figure is converted to the first that it can be."""
     parts: list[str]
 
     @classmethod
     def fit(cls, sample: list[str], decimal: str) -> Self | None:
         least = max(LEAST_SHARE * len(sample), LEAST_CELLS)
         written = Counter(mention.unit for text in sample for mention in _mentions(text, decimal) if mention.unit)
-        units: list[str] = []
-        for unit, count in written.most_common(40):
-            if count >= least / 4 and not _converted(unit, tuple(units)):
-                units.append(unit)
+        units = [unit for unit, count in written.most_common(MOST_UNITS) if count >= least / 4]
         reader = cls(decimal, units, parts=[])
         by_text = {text: reader._named(text) for text in dict.fromkeys(sample)}
         counts = Counter(part for text in sample for part in by_text[text])
@@ -94,7 +92,7 @@ def _distinct_parts(table: pd.DataFrame) -> list[str]:
         repeats = np.zeros(len(values), bool)
         for earlier in kept.values():
             repeats |= values == earlier
-        if np.ptp(values[there]) > 0 and repeats[there].mean() < 1 - LEAST_SHARE:
+        if column.value_counts(normalize=True).max() < MOST_ALIKE and repeats[there].mean() < 1 - LEAST_SHARE:
             kept[part] = values
     return list(kept)[:MOST_PARTS]
 
@@ -113,7 +111,9 @@ def _mentions(text: str, decimal: str) -> tuple[Mention, ...]:
 @lru_cache(maxsize=1 << 12)
 def _converted(unit: str, known: tuple[str, ...]) -> tuple[str, float] | None:
     """The first known unit that this one converts to, and by what factor."""
-    for wanted in known if unit else ():
+    if len(unit) < 2 and unit not in known:  # A stray letter, as in the model code `SP-1B`, is no unit.
+        return None
+    for wanted in known:
         if factor := conversion(unit, wanted):
             return wanted, float(factor)
         if len(unit) > 1 and unit.casefold() == wanted.casefold():
