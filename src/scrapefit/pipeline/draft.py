@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from scrapefit.author.drafting.first_job import first_job
+from scrapefit.author.drafting.first_job import first_draft
 from scrapefit.author.suggest.overview import TableSummary, summaries
 from scrapefit.errors import UsageError
 from scrapefit.job.rules import Rules
@@ -35,4 +35,4 @@ def draft_job(
     if not sources:
         raise UsageError("Give at least one page.")
     payloads = [load_source(each, render=render) for each in sources]
-    return first_job(payloads, examples or {}, encoding=encoding, render=render)
+    return first_draft(payloads, examples or {}, encoding=encoding, render=render).text()

@@ -1,6 +1,7 @@
 """A job in the making, and its text."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,6 +24,14 @@ class Draft:
 
     entries: dict[str, Entry] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Draft":
+        """Blocks are written as blocks, but for the long form of a rule, which fits on its line."""
+        is_a_block = {
+            key for key, value in settings.items() if isinstance(value, dict) and value and "css" not in value
+        }
+        return cls({key: Entry(cls.of(value) if key in is_a_block else value) for key, value in settings.items()})
 
     def settings(self) -> dict[str, Any]:
         return {

@@ -11,7 +11,7 @@ from scrapefit.page.describe.meaning import words_in
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
 from scrapefit.page.text import tidy
-from scrapefit.values.in_text import is_figure, possible_values
+from scrapefit.values.in_text import possible_values
 
 _LONGEST_VALUE = 2000
 _STEM = 4
@@ -88,7 +88,9 @@ class Example:
         return bool(own) and not self.is_figure and set(own[:3]) <= set(words_in(selector))
 
     def _is_worth(self, text: str) -> bool:
-        """`60 min` is worth the same as `60`, but not as `60 g`."""
+        """`60 min` is worth the same as `60` and `60 minutes`, but not as `60 g`."""
+        if self.is_figure and len(text) < 30 and _abbreviated(text) == _abbreviated(self.value):
+            return True
         if not self._amounts or not self._amounts & _amounts(text):
             return False
         units = ["".join(re.findall("[a-z]", each))[:1] for each in (self._folded, _folded(text))]
@@ -113,6 +115,10 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace(" ", "")
 
 
+def _abbreviated(text: str) -> str:
+    return re.sub(r"\s|(?<=[a-z])[a-z.]+", "", text.lower())
+
+
 def _amounts(text: str) -> set[float]:
     """What a text is worth, if it is one number, with or without a currency or unit."""
-    return possible_values(text) if is_figure(text) else set()
+    return possible_values(text) if len(text) < 30 and re.match(r"\D{0,4}\d", text) else set()

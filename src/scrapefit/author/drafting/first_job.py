@@ -23,36 +23,30 @@ _DATA_FILE = re.compile(r"\.(csv|tsv|xlsx?|parquet|jsonl|ndjson)(\.gz)?$|^text/(
 _HOW_TO_RUN = "Save this as job.yaml. Try it with `scrapefit crawl job.yaml --limit 3`."
 
 
-def first_job(
+def first_draft(
     payloads: Sequence[Payload], examples: Mapping[str, Any], *, encoding: str | None = None, render: bool = False
-) -> str:
+) -> Draft:
     """The job reads all the pages, which are of one site. The examples may be from any one of them."""
     wanted = [Example(name, value) for name, value in examples.items()]
     if blank := [example for example in wanted if not example.name.strip() or not example.value]:
         raise UsageError(f"The example '{blank[0].name}={blank[0].value}' needs both a name and a value.")
-    draft = job_for(payloads, encoding=encoding, render=render)
-    rules = _rules([Reading(payload, Rules(encoding=encoding)) for payload in payloads], wanted)
-    draft.entries |= rules.entries
-    draft.notes = [_HOW_TO_RUN, *rules.notes]
-    if "next" not in draft.entries and 'rel="next"' in payloads[0].link_header:
-        draft.entries["next"] = Entry({"header": "link"}, "followed to the last page")
-    _try_out(draft)
-    draft.entries |= _offers(draft.settings(), wanted)
-    return draft.text()
-
-
-def job_for(payloads: Sequence[Payload], *, encoding: str | None, render: bool) -> Draft:
-    """Where to go, and as yet nothing to take."""
-    addresses = list(dict.fromkeys(_address(payload.url) for payload in payloads))
-    draft = Draft({"url": Entry(addresses if len(addresses) > 1 else addresses[0])})
+    addresses = list(dict.fromkeys(address_in_a_job(payload.url) for payload in payloads))
+    draft = Draft({"url": Entry(addresses if len(addresses) > 1 else addresses[0])}, [_HOW_TO_RUN])
     if encoding:
         draft.entries["encoding"] = Entry(encoding)
     if render:
         draft.entries["render"] = Entry(True, "loaded in a browser")
+    rules = _rules([Reading(payload, Rules(encoding=encoding)) for payload in payloads], wanted)
+    draft.entries |= rules.entries
+    draft.notes += rules.notes
+    if "next" not in draft.entries and 'rel="next"' in payloads[0].link_header:
+        draft.entries["next"] = Entry({"header": "link"}, "followed to the last page")
+    _try_out(draft)
+    draft.entries |= _offers(draft.settings(), wanted)
     return draft
 
 
-def _address(url: str) -> str:
+def address_in_a_job(url: str) -> str:
     """A saved page is named in full, so that the job runs from any folder. Braces would be read as a template."""
     if not url:
         raise UsageError("A job needs an address; give a URL or the path of a saved page.")
@@ -76,7 +70,8 @@ def _rules(readings: list[Reading], examples: list[Example]) -> Draft:
     if len(readings) > 1:
         raise PageError("No selector was found that holds on all the pages. Give pages of one kind, from one site.")
     if examples:
-        values = " together with ".join(repr(example.value) for example in examples)
+        absent = [example for example in examples if is_markup and not example.spots(readings[0].page)]
+        values = " together with ".join(repr(example.value) for example in absent[:1] or examples)
         raise PageError(f"Nothing on the page holds {values}. Copy each value as the page shows it.")
     raise PageError("No table or repeated element was found. Point to a value with --example name=value.")
 

@@ -1,7 +1,7 @@
 """The rules for a JSON response, or for the JSON in a page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from scrapefit.author.drafting.draft import Draft, Entry
@@ -30,13 +30,15 @@ class _Array(NamedTuple):
     items: list[Any]
 
 
-def json_rules(readings: Sequence[Reading], examples: Sequence[Example]) -> Draft | None:
+def json_rules(
+    readings: Sequence[Reading], examples: Sequence[Example], only: Callable[[list[Any]], bool] = bool
+) -> Draft | None:
     """The largest array that holds the examples, and that the other pages have too; else a response as one row."""
     documents = json_documents(readings[0].payload, readings[0].rules.encoding, None)
     arrays = [_Array(holder, document, *found) for holder, document in documents for found in json_lists(document)]
     arrays.sort(key=lambda array: -len(array.items) * len(list(json_spots(array.items[0]))))
     wholes = [_Array(holder, document, "$", [document]) for holder, document in documents if examples or not holder]
-    for array in [*arrays, *wholes]:
+    for array in (array for array in (*arrays, *wholes) if only(array.items)):
         json_in = unique_selector(array.holder) if array.holder else None
         others = [reading.trying(rows=array.path, json_in=json_in) for reading in readings[1:]]
         if fields := _holding_on(others, _fields(array.items, examples), examples):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from scrapefit.author.drafting.draft import Draft, Entry
 from scrapefit.author.drafting.examples import Example, Fit
+from scrapefit.author.drafting.fields.structured import Entity
 from scrapefit.author.drafting.listing.evidence import Listing
 from scrapefit.author.drafting.listing.ranking import listings
 from scrapefit.author.drafting.listing.rules import listing_rules
@@ -12,6 +13,7 @@ from scrapefit.author.drafting.listing.tables import TableListing
 from scrapefit.author.drafting.one_row import one_row_rules, pair_holders, subject_of
 from scrapefit.author.drafting.paging.selector import next_selector
 from scrapefit.extract.reading import Reading
+from scrapefit.page.describe.meaning import words_in
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
 
@@ -42,7 +44,8 @@ def page_rules(readings: Sequence[Reading], examples: Sequence[Example]) -> Draf
 
 def is_about_one_thing(page: Page, best: Listing, found: Sequence[Listing], examples: Sequence[Example] = ()) -> bool:
     """Whether its best listing is only that thing's facts, parts or neighbours."""
-    if best.is_pairs or best.is_furniture or (best.weight < _LEAST_WEIGHT and not _has_header(best)):
+    is_at_the_side = best.is_furniture and best is not found[0]
+    if best.is_pairs or is_at_the_side or (best.weight < _LEAST_WEIGHT and not _has_header(best)):
         return True
     headings, subject = [page.text(node) for node in page.select("h1")], subject_of(page)
     if examples:
@@ -52,12 +55,25 @@ def is_about_one_thing(page: Page, best: Listing, found: Sequence[Listing], exam
         is_stated = all(example.best_fit(stated) >= Fit.ALIKE for example in examples)
         return is_the_title or is_stated or best.is_a_group or best.regularity < _LEAST_REGULARITY
     share = len(best.records) * best.mean_length / max(len(page.text(page.root)), 1)
-    if subject and headings:
-        name = Example("name", subject.facts.get("name") or subject.facts.get("headline") or "\0")
-        if name.best_fit(headings) and not _has_header(best):
+    if _is_marked_as_one_thing(page, best):
+        return True
+    if subject and not _has_header(best):
+        name = set(words_in(str(subject.facts.get("name") or subject.facts.get("headline") or "")))
+        if name and (not headings or any(len(name.intersection(words_in(text))) > len(name) / 2 for text in headings)):
             return not subject.is_an_article or share < 0.3
     facts = sum(len(holder.text) for holder in pair_holders(page, found) if not _overlaps(holder, best))
     return len(headings) == 1 and facts > len(best.records) * best.mean_length
+
+
+def _is_marked_as_one_thing(page: Page, best: Listing) -> bool:
+    """In microdata: one item, around the listing, of a type such as Product."""
+    items = [Element(page, node) for node in page.select("[itemscope][itemtype]:not([itemprop])")]
+    things = [item for item in items if _is_a_thing(Entity("", item.attrs["itemtype"].rstrip("/"), {}))]
+    return len(things) == 1 and things[0] in best.records[0].element.ancestors and not _has_header(best)
+
+
+def _is_a_thing(entity: Entity) -> bool:
+    return entity.is_a_subject and not entity.is_an_article
 
 
 def _has_header(listing: Listing) -> bool:

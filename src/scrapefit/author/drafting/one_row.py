@@ -1,5 +1,6 @@
 """The rules for a page about one thing."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from scrapefit.author.drafting.draft import Draft, Entry
@@ -81,12 +82,13 @@ def _pairs(readings: Sequence[Reading], found: Sequence[Listing]) -> Entry | Non
 def _stated_fields(readings: Sequence[Reading], *, use_json: bool) -> list[tuple[str, Field]]:
     page = readings[0].page
     marked = [Element(page, node) for node in page.select("[itemprop]:not([itemscope], :has([itemprop]))")]
-    marked = [element for element in marked if not furniture_around(element)][:_MOST_MARKED]
+    counts = Counter(element.attrs["itemprop"] for element in marked)  # one that repeats is a step's or a review's
+    marked = [each for each in marked if counts[each.attrs["itemprop"]] == 1 and not furniture_around(each)]
     stated = []
-    for element in [*(Element(page, node) for node in page.select("h1")[:1]), *marked]:
+    for element in [*(Element(page, node) for node in page.select("h1")[:1]), *marked[:_MOST_MARKED]]:
         content = element.attrs.get("content")
         spot = PageSpot(content or element.text, element, None, "::attr(content)" if content else "")
-        name = field_name(spot)
+        name = "title" if element.tag == "h1" else field_name(spot)
         if spot.value and (field := best_field(Example(name, spot.value), [spot], readings, json=False)):
             stated.append((name, field))
     if use_json and (subject := subject_of(page)):

@@ -11,7 +11,7 @@ from scrapefit.page.query.engine import Node
 _FURNITURE = re.compile(
     r"(?:^|[\s_-])(?:nav\w*|(?:sub|main|mega|top)?menu\w*|[gls]nb|header|masthead|footer|aside|sidebar|breadcrumbs?"
     r"|pagination|pager|toc|related|similar|recommend\w*|upsells?|facets?|filters?|dropdown|cookies?|calendar_wrap"
-    r"|comments|commentlist|contentinfo|complementary|tagcloud|blogroll)(?:$|[\s_-])",
+    r"|comments|commentlist|contentinfo|complementary|ticker|tagcloud|blogroll)(?:$|[\s_-])",
     re.IGNORECASE,
 )
 _ADVERT = re.compile(r"(?:^|[_-])(?:ads?|advert\w*|sponsored|werbung|anzeige)$", re.IGNORECASE)
@@ -31,8 +31,7 @@ def furniture_around(element: Element) -> list[Element]:
         if outer.tag in ("main", "body", "html"):
             break
         is_marked = _is_called_furniture(words_for(outer)) or outer.node in element.page.reader.hidden
-        # A wrapper such as `with-sidebar` is named for what stands beside the content that it holds.
-        if is_marked and (outer.tag == "nav" or not _holds_most_of_the_page(outer)):
+        if is_marked and (outer.tag == "nav" or not _holds_the_content(outer)):
             found.append(outer)
     return found
 
@@ -47,7 +46,10 @@ def _is_called_furniture(words: str) -> bool:
     return bool(_FURNITURE.search(words))
 
 
-def _holds_most_of_the_page(element: Element) -> bool:
+def _holds_the_content(element: Element) -> bool:
+    """A wrapper such as `with-sidebar` is named for what stands beside the content; an article has a header too."""
+    if element.node.select_one("main, h1:not(:has(a, img))") is not None:  # a linked heading is the site's logo
+        return True
     page = element.page
     lengths = _text_lengths.setdefault(page, {})
     for node in (element.node, page.root):

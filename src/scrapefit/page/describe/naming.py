@@ -159,6 +159,10 @@ def label_of(element: Element) -> Element | None:
     return next(filter(is_label, islice(element.earlier_siblings, 1)), None)
 
 
+def class_selector(name: str) -> str:
+    return f".{serialize_identifier(name)}"
+
+
 def quoted(text: str) -> str:
     return f'"{serialize_string_value(text)}"'
 

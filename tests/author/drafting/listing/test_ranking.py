@@ -29,6 +29,10 @@ def by_day(before, template, after=""):
 
 LAYOUTS = {
     "cards": each(CARD),
+    "a pager styled as the cards are": each(CARD.replace("class=case", "class='case clearfix'"))
+    + "<div class='nums clearfix'><p>1 of 2</p><p><a href=/p/2>2</a></p></div>",
+    "beside prose with links": each(CARD) + "<p>" + each("See also the notes on <a href=/x{link}>{name}</a>, " * 2),
+    "small ads": each(CARD.replace("class=case", "class=job-ad")),
     "a grid's lines": by_day("<div class=line>", CARD, "</div>"),
     "fields with a shared class": each(
         "<div class=hit>"

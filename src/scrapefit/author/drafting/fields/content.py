@@ -24,7 +24,7 @@ def content_of(element: Element, row: Element) -> Iterator[PageSpot]:
         return
     parts = [child for child in element.children if child.text and (names(child) or is_label(child))]
     is_whole = bool(element.own_text) and not parts
-    if is_whole and _is_cut_short(element):
+    if is_whole and is_cut_short(element):
         yield PageSpot(attrs["title"], element, row, "::attr(title)")
     elif is_whole and any(map(str.isalnum, element.text)):
         yield PageSpot(element.text, element, row)
@@ -55,7 +55,7 @@ def addresses_in_data(element: Element) -> list[str]:
     return [name for name in named if re.match(r"https?://\S+$|/\w\S*$", attrs[name])]
 
 
-def _is_cut_short(element: Element) -> bool:
+def is_cut_short(element: Element) -> bool:
     """Its `title` says the same as its text, at full length."""
     title = element.attrs.get("title", "")
     return bool(title) and title.startswith(element.text.rstrip(".… "))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Container
-from itertools import takewhile
+from itertools import islice, takewhile
 
+from scrapefit.author.drafting.listing.records import DATE
 from scrapefit.author.suggest.spots import PageSpot
 from scrapefit.page.describe.meaning import is_meaningful, words_in
 from scrapefit.page.describe.naming import is_label, label_of, names
@@ -13,7 +14,6 @@ from scrapefit.values.in_text import DECIMAL_MARKS, read_number
 _BY_ATTRIBUTE = {"href": "link", "src": "image", "data-src": "image", "data-original": "image", "datetime": "date"}
 _BY_ATTRIBUTE |= dict.fromkeys(("onclick", "data-href", "data-url"), "link")
 _BY_TAG = {"time": "date", "address": "address", **{f"h{level}": "title" for level in range(1, 7)}}
-_DATE = re.compile(r"\d{4}[-./]\s?\d\d?[-./]\s?\d\d?\.?|\d\d?[./]\d\d?[./]\d{4}")
 
 
 def field_name(spot: PageSpot, boilerplate: Container[str] = ()) -> str:
@@ -23,14 +23,17 @@ def field_name(spot: PageSpot, boilerplate: Container[str] = ()) -> str:
         return _BY_ATTRIBUTE.get(attribute) or as_name(attribute.removeprefix("data-"))
     if spot.element.page.is_xml:
         return as_name(spot.element.tag)
-    frame = list(takewhile(lambda outer: outer != spot.row, [spot.element, *spot.element.ancestors]))
-    close = [outer for outer in frame if outer.text == spot.element.text]
+    line = [spot.element, *islice(spot.element.ancestors, 5)]
+    outside = {spot.row, *spot.row.ancestors} if spot.row else set()
+    frame = list(takewhile(lambda outer: outer not in outside, line))
+    close = list(takewhile(lambda outer: outer.text == spot.element.text, frame))
     offers = [
         *(_label_before(outer, boilerplate) for outer in close),
         *map(_stated_name, close),
         *(_BY_TAG.get(outer.tag, "") for outer in close),
         _name_by_value(spot.value),
         *map(_stated_name, frame[:3]),
+        *(_BY_TAG.get(outer.tag, "") for outer in line[:3]),
     ]
     return next((name for name in map(as_name, offers) if name[:1].isalpha()), "text")
 
@@ -47,7 +50,7 @@ def _label_before(element: Element, boilerplate: Container[str]) -> str:
 
 
 def _name_by_value(text: str) -> str:
-    if _DATE.fullmatch(text):
+    if len(text) < 32 and DATE.search(text):
         return "date"
     numbers = [read_number(text, mark) for mark in DECIMAL_MARKS]
     return "price" if any(number and number.currency for number in numbers) else ""

@@ -40,6 +40,7 @@ _IN_FURNITURE = -7
 _EACH_POSITION = -1.5
 _EACH_FURTHER_STEP = -0.3
 _ONE_OF_SEVERAL = -2
+_WITHOUT_ITS_UNIT = -3  # on another page, there may be hours beside the minutes
 _NAMED_FOR_ITS_VALUE = -8  # as `.category-dessert` is
 _DIFFERS_BY_PAGE = 6
 
@@ -79,6 +80,8 @@ def _trial_points(example: Example, field: Field, readings: Sequence[Reading]) -
     if fit == Fit.WITHIN and len(example.value) > 0.7 * len(text) > 10:
         fit = Fit.ALIKE  # a heading, less a word
     points = _FIT[fit] + (_DIFFERS_BY_PAGE if any(other != own for other in others) else 0)
+    if any(map(str.isalpha, example.value)) and not any(map(str.isalpha, text)):
+        points += _WITHOUT_ITS_UNIT
     every = Field(field.css, field.regex, is_list=True).values(readings[0])[0] or ()
     if not field.is_list and len(set(map(str, every))) > 1:
         points += _ONE_OF_SEVERAL
@@ -166,11 +169,9 @@ def _place_points(spot: PageSpot) -> float:
     points: float = _IN_AN_ATTRIBUTE if "attr" in spot.take and "itemprop" not in element.attrs else 0
     if any(outer.tag == "h1" and outer.text == spot.value for outer in line[:3]):
         return points + _IS_THE_HEADING
-    # An article's own header holds its heading, and is no furniture.
-    furniture = [outer for outer in furniture_around(element) if outer.tag == "nav" or not _holds_the_heading(outer)]
     if any("breadcrumb" in f"{words_for(outer)} {names(outer)}".lower() for outer in line[:-2][:6]):
         return points + _IN_BREADCRUMBS
-    if furniture:
+    if furniture_around(element):
         return points + _IN_FURNITURE
     return points + (_NEAR_THE_HEADING if any(map(_holds_the_heading, line[:-2][:4])) else 0)
 

@@ -21,7 +21,7 @@ _FEWEST_TELLING_TRAITS = 5  # any two lists of links have as many in common
 def card_listings(page: Page, grids: Collection[Element]) -> Iterator[Listing]:
     """`grids` are the tables that are read as such: only where a record takes several rows do they give cards."""
     for kind in repeated_kinds(page):
-        elements = [element for element in _unwrapped(kind) if not is_advert(element)]
+        elements = _without_adverts(_unwrapped(kind))
         if len(elements) < 2 or elements[0] in grids:
             continue
         table = next((outer for outer in elements[0].ancestors if outer in grids), None)
@@ -58,6 +58,12 @@ def with_look_alikes(listing: Listing) -> Listing:
     level = [Element(first.page, node) for node in first.page.select(route)]
     records = [known.get(element) or Record(element) for element in level if element in known or belongs(element)]
     return Listing(records) if len(records) > len(known) else listing
+
+
+def _without_adverts(elements: list[Element]) -> list[Element]:
+    """On a site of small ads, they are the records."""
+    others = [element for element in elements if not is_advert(element)]
+    return others if len(others) >= len(elements) / 3 else elements
 
 
 def _parent_names(element: Element) -> list[str]:

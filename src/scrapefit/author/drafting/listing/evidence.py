@@ -1,7 +1,7 @@
 """How likely some repeated elements are to be the records that a page is about."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +10,7 @@ from statistics import fmean
 
 from scrapefit.author.drafting.listing.records import Record, Traits, boilerplate, likeness, spread, usual_traits
 from scrapefit.page.describe.furniture import furniture_around
+from scrapefit.page.describe.meaning import is_meaningful
 from scrapefit.page.element import Element
 
 _BEGUN_BY_A_HEADING = 1.1  # a run of siblings says as much wherever it is cut
@@ -131,6 +132,8 @@ def without_strays(records: Sequence[Record], *, are_named: bool) -> list[Record
     kept = [record for record in records if record.share_of(traits) > least and not _is_a_banner(record, traits)]
     if len(list(filter(_is_bold, spread(kept)))) < len(spread(kept)) / 2:  # then a bold one must be like the others
         kept = [record for record in kept if not _is_bold(record) or record.share_of(traits) > 0.8]
+    if not are_named and (name := _usual_class(kept)):
+        kept = [record for record in kept if name in record.element.classes or record.share_of(traits) > 0.85]
     if not are_named and _nearly_all_have("date", kept):
         kept = [record for record in kept if record.traits & {"digit", "numbered link"}]
     if len(kept) > 2 and is_header(kept[0], kept[1:]):
@@ -148,6 +151,11 @@ def is_header(first: Record, others: Sequence[Record]) -> bool:
     if first.element.tag == "tr":  # where a header's links sort the table
         return "digit" in lacks or lacks == {"date", "link"}
     return "digit" in lacks and not first.traits & {"link", "image"}
+
+
+def _usual_class(records: Sequence[Record]) -> str | None:
+    counts = Counter(name for record in records for name in record.element.classes if is_meaningful(name))
+    return next((name for name, count in counts.most_common(1) if count >= 0.8 * len(records)), None)
 
 
 def _nearly_all_have(trait: str, records: Sequence[Record]) -> bool:
@@ -170,7 +178,7 @@ def _nearest(record: Record, others: Sequence[Record]) -> float:
 
 
 def _text_length(records: Sequence[Record]) -> int:
-    return sum(len(element.text) for record in records for element in record.elements)
+    return sum(record.length for record in records)
 
 
 def _links(records: Sequence[Record]) -> set[str]:

@@ -10,14 +10,14 @@ from itertools import islice
 from typing import TypeVar
 
 from scrapefit.page.describe.meaning import is_state
-from scrapefit.page.describe.pieces import Piece, pieces_of, text_after, text_before
+from scrapefit.page.describe.pieces import Piece, later_siblings, pieces_of, text_after, text_before
 from scrapefit.page.element import Element
 
 Item = TypeVar("Item")
 Traits = frozenset[str]
 
 _DIGIT = re.compile(r"\d")
-_DATE = re.compile(
+DATE = re.compile(
     r"\d\d?[-./]\s?\d\d?[-./]\s?\d\d|\d\d?\W{1,2}(?:19|20)\d\d|\d\W{0,2}[^\W\d]{3,9}\W{1,2}(?:19|20)\d\d|\d[년年]"
 )
 _MOST_PIECES = 60
@@ -41,7 +41,7 @@ class Record:
         pieces = list(islice(pieces_of(self.element), _MOST_PIECES))
         for sibling in self.rest:
             pieces += [piece._replace(place=f"+{piece.place}") for piece in islice(pieces_of(sibling), _MOST_PIECES)]
-        if self.element.tag == "a":
+        if self.element.tag == "a" and _is_on_a_line_of_its_own(self.element):
             beside = (text_before(self.element, past_breaks=True), text_after(self.element, past_breaks=True))
             pieces += [Piece("text", text, place="beside") for text in beside if any(map(str.isalnum, text))]
         return pieces
@@ -49,6 +49,13 @@ class Record:
     @cached_property
     def texts(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.kind == "text"]
+
+    @cached_property
+    def length(self) -> int:
+        """Of all its text, however many pieces that has."""
+        if len(self.pieces) < _MOST_PIECES:
+            return sum(len(piece.value) for piece in self.texts)
+        return sum(len(element.text) for element in self.elements)
 
     @cached_property
     def traits(self) -> Traits:
@@ -60,7 +67,7 @@ class Record:
             traits |= {f"text at {piece.place}", "linked text" if piece.is_linked else "plain text"}
             if _DIGIT.search(piece.value):
                 traits |= {"digit", f"digit at {piece.place}"}
-                if _DATE.search(piece.value):
+                if DATE.search(piece.value):
                     traits.add("date")
         traits |= {f"{count} texts" for count in (2, 4) if len(self.texts) >= count}
         return frozenset(traits)
@@ -82,6 +89,11 @@ class Record:
 
     def share_of(self, traits: Traits) -> float:
         return len(self.traits & traits) / len(traits) if traits else 0
+
+
+def _is_on_a_line_of_its_own(link: Element) -> bool:
+    """Then the bare text around it is its own, which that around a link in a sentence is not."""
+    return all(sibling.tag in ("br", "hr") for sibling in islice(later_siblings(link), 1))
 
 
 def usual_traits(records: Sequence[Record]) -> Traits:

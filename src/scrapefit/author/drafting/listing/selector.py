@@ -56,7 +56,7 @@ def _with_conditions(selectors: Sequence[str], wanted: Sequence[Element]) -> Ite
 def _by_turns(wanted: Sequence[Element]) -> Iterator[str]:
     """`li.light, li.dark`, where two or three classes take turns."""
     firsts = [next(iter([*names(element), *weak_names(element)]), "") for element in wanted]
-    if all(firsts) and 1 < len(set(firsts)) <= 3:
+    if all(firsts) and 1 < len(set(firsts)) <= min(3, len(wanted) / 2):
         yield ", ".join(dict.fromkeys(firsts))
 
 

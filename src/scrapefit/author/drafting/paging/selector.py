@@ -30,6 +30,17 @@ def next_selector(pages: Sequence[Page]) -> str | None:
     return next((css for css in candidates if all(link_targets(page, css) == {aim} for page, aim in aims)), None)
 
 
+def next_button(page: Page) -> str | None:
+    """What a browser would click, on a page whose pager has no addresses."""
+    for control in (Element(page, node) for node in page.select("button, a, [role=button]")):
+        said = [control.text, *(control.attrs.get(key, "") for key in ("aria-label", "title"))]
+        if any(map(SAYS_NEXT.fullmatch, said)) and "disabled" not in control.attrs:
+            for css in _by_its_marks(control):
+                if page.select(css) == [control.node]:
+                    return css
+    return None
+
+
 def link_targets(page: Page, css: str) -> set[str]:
     links = ((page.link_at(node) or "").strip() for node in page.select(css))
     return set(filter(leads_somewhere, links))
@@ -93,7 +104,7 @@ def _by_its_marks(link: Element) -> Iterator[str]:
     holders = [name for outer in islice(link.ancestors, 3) for name in names(outer)[:1]]
     yield from own
     if words := _lasting_words(link):
-        says = f"a:contains({quoted(words)})"
+        says = f"{tag_of(link)}:contains({quoted(words)})"
         for css in (says, f'{says}:not(:contains({quoted(words * 2)}), :contains("|"))'):  # > but neither >> nor >|
             yield from (f"{holder} {css}" for holder in holders)
             yield css
