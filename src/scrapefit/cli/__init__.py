@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from scrapefit.cli import crawl, demo, fixtures, pages, predict, schema, serve, train
+from scrapefit.cli import crawl, demo, fixtures, pages, pick, predict, schema, serve, train
 from scrapefit.cli.output import say
 from scrapefit.cli.verbose import verbose_option
 from scrapefit.errors import DataWarning, Error, UsageError
@@ -72,6 +72,7 @@ _IN_THE_ORDER_OF_HELP = (
     pages.select,
     pages.tables,
     pages.init,
+    pick.pick,
     fixtures.snapshot,
     fixtures.test,
     schema.schema,

@@ -24,9 +24,12 @@ def load_job(source: JobSource) -> Job:
         return validated(Job, source)
     if not isinstance(source, str | os.PathLike):
         raise JobError(f"A job is the path of a YAML file, or a dict; this is a {type(source).__name__}.")
-    file = YamlFile(Path(source))
+    return job_in(YamlFile(Path(source)))
+
+
+def job_in(file: YamlFile) -> Job:
     if not isinstance(file.data, dict):
-        raise JobError(f"{source}:1: a job is a block of `key: value` lines, such as `url:` and `table:`.")
+        raise JobError(f"{file.path}:1: a job is a block of `key: value` lines, such as `url:` and `table:`.")
     job = validated(Job, file.data, file)
     job._path = file.path
     return job

@@ -10,6 +10,7 @@ from scrapefit.author.repair.fields import field_selector
 from scrapefit.author.repair.structure import problems
 from scrapefit.errors import PageError
 from scrapefit.job.pages import PageBlock
+from scrapefit.job.rules import FieldRule, GroupRule
 from scrapefit.page.query.jsonpath import is_json_path
 
 
@@ -31,12 +32,17 @@ def _repairs(changes: Sequence[Change], block: PageBlock) -> Iterator[Repair]:
         yield Repair((key,), css, "it gives the known rows")
         changes = [change.trying(**{key: rule}) for change in changes]
         broken = _broken(changes, block)
-    for name, field in block.fields.items():
-        if name in broken:
-            yield Repair(("fields", name), *field_selector(changes, field))
+    # The columns from one regex's groups are one field in the job.
+    fields = {_name_in_the_job(name, field): field for name, field in reversed(block.fields.items()) if name in broken}
+    for name, field in reversed(fields.items()):
+        yield Repair(("fields", name), *field_selector(changes, field))
     source = block.next.source if block.next and not block.next.param else None
     if NEXT in broken and source and not is_json_path(source):
         yield _next_repair(changes, source)
+
+
+def _name_in_the_job(name: str, field: FieldRule) -> str:
+    return field.field if isinstance(field, GroupRule) else name
 
 
 def _broken(changes: Sequence[Change], block: PageBlock) -> set[str]:
