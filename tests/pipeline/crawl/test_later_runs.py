@@ -1,4 +1,6 @@
+import pandas as pd
 import pytest
+from loopback import Answer
 
 import scrapefit
 
@@ -37,7 +39,7 @@ def test_a_job_that_asks_for_fewer_rows_gets_them(crawl, site):
 
 def test_a_run_that_passed_with_a_lost_page_is_not_resumed(crawl, site):
     for name in ("old", "new"):
-        site.pages |= {"/1": listing(name), "/2": (500, {}, "")}
+        site.pages |= {"/1": listing(name), "/2": Answer(status=500)}
         assert crawl(expect={"failed": 0.5}) == [name]
 
 
@@ -55,3 +57,13 @@ def test_a_new_key_on_every_page_is_refused(tmp_path, monkeypatch):
         (tmp_path / f"{number}.html").write_text(f"<dl><dt>key {number}<dd>1</dl>")
     with pytest.raises(scrapefit.Error, match="40 different keys"):
         scrapefit.crawl({"url": str(tmp_path / "*.html"), "pairs": "dl"})
+
+
+def test_offline_takes_no_older_page_for_one_that_the_last_run_lost(crawl, site, tmp_path):
+    site.pages |= {"/1": listing("monday 1"), "/2": listing("monday 2")}
+    crawl(dataset={"append": True})
+    site.pages |= {"/1": listing("tuesday 1"), "/2": Answer(status=500)}
+    for offline in (False, True):
+        with pytest.raises(scrapefit.CrawlError, match="1 of 2 pages failed"):
+            crawl(offline=offline, dataset={"append": True})
+    assert pd.read_parquet(tmp_path / "dataset.parquet")["name"].tolist() == ["monday 1", "monday 2"]
