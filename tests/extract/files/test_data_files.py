@@ -163,3 +163,9 @@ def test_a_header_with_spaces_after_its_commas_is_no_title():
 def test_a_new_key_in_every_record_is_refused():
     with pytest.raises(scrapefit.DataError, match="6,000 different keys"):
         read("".join(f'{{"k{number}": 1}}\n' for number in range(6000)))
+
+
+def test_only_a_guess_among_code_pages_is_noted():
+    text = "item,note\nTea,from £3.50 a pot\n"
+    assert "encoding was taken to be cp125" in read_data(text.encode("cp1252")).notes[0]
+    assert read_data(text.encode()).notes == read_data(CLEAN.encode("cp949")).notes == []

@@ -51,14 +51,19 @@ def _read_one(payload: Payload, encoding: str | None, sheets: Sequence[str]) -> 
 
         if rows := read_written_csv(body):
             return rows
-    _, text = payload.decode(encoding)
+    taken_for, text = payload.decode(encoding)
     if _MARKUP.match(text):
         return _only_table(Page(payload, encoding=encoding))
     if start := _JSON_START.match(text):
         return _json_records(text[start.end() :])
     from scrapefit.extract.files.delimited import read_delimited
 
-    return read_delimited(text)
+    rows = read_delimited(text)
+    # The code pages of one byte a letter cannot be told apart: `£` in one is `Ł` in another.
+    is_guessed = not encoding and "charset" not in payload.content_type.lower()
+    if is_guessed and len(text) == len(body) and not text.isascii():
+        rows.notes.append(f"The file's encoding was taken to be {taken_for}. If letters look wrong, set `encoding`.")
+    return rows
 
 
 def _only_table(page: Page) -> Rows:

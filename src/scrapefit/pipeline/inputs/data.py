@@ -17,6 +17,6 @@ def read_data(source: Source, *, typed: bool = True) -> Dataset:
         rows = read_data_file(load_source(source, limit=MAX_DATA_BYTES))
     except PageError as error:
         raise DataError(
-            f"Cannot read {describe(source)}: {str(error).removeprefix(f'cannot read {source}: ')}."
+            f"Cannot read {describe(source)}: {str(error).removeprefix(f'cannot read {describe(source)}: ')}."
         ) from None
     return Dataset.from_rows(rows) if typed else Dataset.untyped(rows)
