@@ -162,7 +162,7 @@ def test_the_page_cannot_act_inside_the_picker(pick, shop):
         <base target=_top><script>{act}</script><script src=/script.js></script>
         <body onload="{act}"><img src=/picture referrerpolicy=unsafe-url onerror="{act}" name=querySelectorAll>
         <iframe src=/framed></iframe><object data=/object></object><svg><script>{act}</script></svg>
-        <p>{"Enough prose to be a page, and no mere redirect. " * 60}</p>
+        <nav>{"<a href=/menu>With a menu, a crawl takes the page for no mere redirect</a>" * 20}</nav>
         <form action=/sent method=post><button id=send>Send</button></form>
         <a id=away href=/away ping=/ping>Away</a><a id=code href="javascript:{act}">Code</a>
         {shop.pages["/2"].replace("Egg</a>", f'&lt;img src=/shown onerror="{act}"&gt;</a>')}
