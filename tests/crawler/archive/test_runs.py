@@ -171,8 +171,9 @@ def test_appended_history_survives_failures_previews_and_offline_runs(site, craw
     run(items("9 kg"), limit=1)
     assert run(None, offline=True) == [1.5]
     assert run(items("1.234 kg")) == [1.5, 1234]
+    assert run(items("500 g")) == [1.5, 1234, 0.5]
     with pytest.raises(scrapefit.CrawlError, match="was in kg before"):
-        run(items("500 g"))
+        run(items("5 km"))
 
 
 def fetched_at(url, folder, **options):

@@ -43,11 +43,6 @@ class Record(NamedTuple):
     def with_facts(self, **changes: Any) -> "Record":
         return self._replace(facts=json.dumps(json.loads(self.facts) | changes))
 
-    def validators_for(self, url: str, secrets: Secrets) -> dict[str, str]:
-        """The headers that ask whether this page has changed, if `url` is where it was."""
-        facts = json.loads(self.facts)
-        return facts["validators"] if facts.get("url") == secrets.hide(url) else {}
-
     def payload(self, secrets: Secrets) -> Payload:
         facts = json.loads(self.facts)
         body = secrets.restore(unpack(self.body), facts["echoes"])

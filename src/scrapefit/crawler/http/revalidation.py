@@ -27,8 +27,9 @@ def confirmed(record: Record, request: PreparedRequest, response: Response, secr
 
 def conditional(request: PreparedRequest, record: Record | None, secrets: Secrets) -> PreparedRequest:
     """The request with the record's validators, if the record answers this very request; else as it is."""
-    validators = record.validators_for(request.url, secrets) if record else None
-    if not record or not validators or request.method != "GET":
+    if record is None or request.method != "GET" or not (validators := record.fact("validators")):
+        return request
+    if record.fact("url") != secrets.hide(request.url):  # it was found after a redirect
         return request
     varied = record.fact("vary") or {}
     if any(_digest(request.headers.get(name, "")) != digest for name, digest in varied.items()):
