@@ -139,3 +139,8 @@ def test_a_page_about_one_thing_is_one_row_despite_its_lists(saved, drafted):
     head = '<script type="application/ld+json">{"@type": "Product", "name": "Arc", "offers": {"price": 40}}</script>'
     row = drafted(saved(f"<h1>Arc</h1><dl><dt>Bulb<dd>E27<dt>Watts<dd>9</dl>{each(CARD)}", head)).squeeze()
     assert (row["title"], row["Bulb"], row["offers_price"]) == ("Arc", "E27", 40)
+
+
+def test_a_very_long_listing_loses_its_header_and_no_record(saved, drafted):
+    rows = "".join(f"<li><a href=/op/{n}>Case {n}</a> <i>{n}</i>" for n in range(1200))
+    assert len(drafted(saved(f"<ul><li>Case <i>Number</i>{rows}</ul>"))) == 1200

@@ -15,6 +15,7 @@ from scrapefit.page.element import Element
 from scrapefit.page.page import Page
 
 _LONGEST_RUN = 8
+_END = 100  # records, of a very long listing
 _FEWEST_TELLING_TRAITS = 5  # any two lists of links have as many in common
 
 
@@ -29,6 +30,11 @@ def card_listings(page: Page, grids: Collection[Element]) -> Iterator[Listing]:
             continue
         are_named = bool(shared_names(spread(elements)))
         singles = [Record(element) for element in elements]
+        if _is_long_and_even(singles):
+            head, tail = (without_strays(end, are_named=are_named) for end in (singles[:_END], singles[-_END:]))
+            if not table:
+                yield Listing([*head, *singles[_END:-_END], *tail])
+            continue
         options = [_with_their_rest(heads) for heads in (singles, *_sorts_of(singles))]
         for records in options if table else [singles, *options]:
             if len(kept := without_strays(records, are_named=are_named)) > 1:
@@ -58,6 +64,15 @@ def with_look_alikes(listing: Listing) -> Listing:
     level = [Element(first.page, node) for node in first.page.select(route)]
     records = [known.get(element) or Record(element) for element in level if element in known or belongs(element)]
     return Listing(records) if len(records) > len(known) else listing
+
+
+def _is_long_and_even(records: Sequence[Record]) -> bool:
+    """Then only its ends are searched for strays, which saves reading every record."""
+    if len(records) < 10 * _END:
+        return False
+    sample = spread(records[_END:-_END], 200)
+    neighbours = [Record(after) for record in sample for after in islice(later_siblings(record.element), 1)]
+    return len({record.traits for record in (*sample, *neighbours)}) == 1
 
 
 def _without_adverts(elements: list[Element]) -> list[Element]:

@@ -16,6 +16,7 @@ _IN_AN_ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _SAYS_CURRENT = re.compile(r"current|activ|select|(?<![a-z])(?:on|cur|curr|now|this|here|aktiv|actual)(?![a-z])", re.I)
+_LINKS_AT_EACH_END = 1500
 _YEARS = range(1900, 2100)
 _MOST_WORDS = 120  # characters in a pager that are no digits
 
@@ -31,6 +32,13 @@ def pagers(page: Page) -> list[Pager]:
     """The likeliest first: those that lead to a next number."""
     found = [pager for bar, links in _bars(page).items() if (pager := _read(bar, links))]
     return sorted(found, key=lambda pager: pager.following is None)
+
+
+def outer_links(page: Page) -> list[Element]:
+    """A pager stands before or after its list, so the middle of a very long page is passed over."""
+    nodes = page.select("a[href], link[rel~=next][href]")
+    del nodes[_LINKS_AT_EACH_END:-_LINKS_AT_EACH_END]
+    return [Element(page, node) for node in nodes]
 
 
 def number_in(address: str) -> int | None:
@@ -53,7 +61,7 @@ def _number(text: str) -> int | None:
 def _bars(page: Page) -> dict[Element, dict[int, Element]]:
     """Each numbered link belongs to the nearest element that says more than that number."""
     bars: dict[Element, dict[int, Element]] = defaultdict(dict)
-    for link in (Element(page, node) for node in page.select("a[href]")):
+    for link in outer_links(page):
         if (number := _number(link.text)) is not None:
             bar = next((outer for outer in islice(link.ancestors, 4) if outer.text != link.text), None)
             if bar:

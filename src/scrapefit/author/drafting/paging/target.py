@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import islice
 
 from scrapefit.author.drafting.paging import words
-from scrapefit.author.drafting.paging.pager import Pager, number_in, own_number, pagers
+from scrapefit.author.drafting.paging.pager import Pager, number_in, outer_links, own_number, pagers
 from scrapefit.page.describe.furniture import words_for
 from scrapefit.page.describe.meaning import words_in
 from scrapefit.page.element import Element
@@ -45,8 +45,7 @@ def next_target(page: Page) -> str | None:
 
 
 def links_on(page: Page) -> list[Element]:
-    links = (Element(page, node) for node in page.select("a[href], link[rel~=next][href]"))
-    return [link for link in links if leads_somewhere(href_of(link))]
+    return [link for link in outer_links(page) if leads_somewhere(href_of(link))]
 
 
 def href_of(link: Element) -> str:
