@@ -179,3 +179,11 @@ def test_a_web_page_among_files_is_a_failure_but_a_field_of_web_pages_is_none(si
     assert download() == [b"A", b"B"]
     site.pages["/get?id=1"] = site.pages["/get?id=2"] = "<h1>Ruling</h1>"
     assert download() == [b"<h1>Ruling</h1>"] * 2
+
+
+def test_files_that_no_login_opens_cause_only_one_more(site, download):
+    site.pages = {"/": links(*(f"{n}.pdf" for n in range(9))), "*": Answer(status=401), "/in": "Hello"}
+    site.pages["/login"] = "<form method=post action=/in><input type=password name=pw></form>"
+    with pytest.raises(scrapefit.CrawlError, match="HTTP 401"):
+        download(login={"url": "/login", "fill": {"pw": "open"}})
+    assert site.targets().count("/in") == 2

@@ -45,7 +45,7 @@ class FileFetcher:
         self.stop = threading.Event()
         self._given_up: dict[str, str] = {}  # the origins that ask for too long a pause, with the cause
         self._login_lock = threading.Lock()
-        self._logged_in_at = 0.0
+        self._logged_in_at = self._last_success_began = 0.0
         self._may_log_in = session.logs_in
 
     def fetch(self, request: Request, earlier: Record | None) -> Download:
@@ -57,7 +57,9 @@ class FileFetcher:
             while True:
                 began = time.monotonic()
                 try:
-                    return self._download(request, earlier, transport)
+                    download = self._download(request, earlier, transport)
+                    self._last_success_began = max(self._last_success_began, began)
+                    return download
                 except FetchError as error:
                     if error.status == LOGGED_OUT and not has_logged_in and self._log_in_again(since=began):
                         has_logged_in = True
@@ -106,7 +108,9 @@ class FileFetcher:
         evidence = examine_alone(
             Payload(response.body, response.url, response.headers.get("Content-Type", "")), response
         )
-        if evidence is None:
+        if evidence is None:  # too large to be examined
+            if promises_a_file(request.url):
+                raise FetchError(f"the site answered with {NOT_THE_FILE}")
             return
         verdict = verdict_on(Case(evidence=evidence, asked_url=request.url))
         if verdict.finding not in (Finding.GENUINE, Finding.UNSURE):
@@ -115,9 +119,11 @@ class FileFetcher:
             raise StandIn(Verdict(Finding.BLOCK, NOT_THE_FILE), evidence, self._client.secrets)
 
     def _log_in_again(self, *, since: float) -> bool:
-        """Once for each ending of the session, however many threads meet it."""
+        """Once for each ending of the session, however many threads meet it; and not if the last login did no good."""
         with self._login_lock:
             if self._may_log_in and self._logged_in_at < since:
+                if self._last_success_began < self._logged_in_at:
+                    return False
                 try:
                     self._session.log_in()
                 except CrawlError as refusal:

@@ -78,7 +78,7 @@ class _Downloads:
         self._result, self._options = result, options
         self._fetcher = FileFetcher(session, folder)
         self._failures: dict[str, FetchError] = {}
-        self._doubtful: set[str] = set()  # web pages that came from addresses which did not promise one
+        self._doubtful: dict[str, Record] = {}  # web pages, from addresses that did not promise one
         self.paths: dict[str, str] = {}
 
     def get(self, urls: list[str], headers: Pairs) -> None:
@@ -94,6 +94,7 @@ class _Downloads:
             pool.shutdown(wait=False, cancel_futures=True)
             self._folder.clear_drafts()  # a killed run's too
         self._refuse_pages_among_files(requests)
+        self._cache.commit()
         has_any = any(url in self.paths for url in urls)
         self._result.problems += (self._problem(url, has_any=has_any) for url in new if url in self._failures)
 
@@ -107,7 +108,7 @@ class _Downloads:
         for url, request in requests.items():
             with self._noting_failure(url, request):
                 earlier = self._whole_copy(request)
-                if earlier and earlier.fact("is_doubtful") and not self._options.offline:
+                if earlier and earlier.fact("is_refused") and not self._options.offline:
                     earlier = None
                 if self._cache.replays(self._key(request)) and earlier:
                     self._accept(url, earlier, how="read")
@@ -125,7 +126,6 @@ class _Downloads:
             if self._options.progress:
                 finished = self._result.counts.total()
                 self._options.progress(finished, finished + len(running))
-        self._cache.commit()
 
     def _refuse_pages_among_files(self, requests: dict[str, Request]) -> None:
         """An address such as `download?id=3` may lead to either, but a field's files are mostly of one kind."""
@@ -134,6 +134,8 @@ class _Downloads:
         for url in pages if 2 * len(pages) <= len(had) else ():
             cause = f"the site answered with {NOT_THE_FILE}, which is saved as {self.paths.pop(url)}"
             self._failures[url] = FetchError(cause)
+            if not self._options.offline:  # so that a resumed run asks again
+                self._cache.put(self._key(requests[url]), self._doubtful[url].with_facts(is_refused=True))
 
     def _whole_copy(self, request: Request) -> Record | None:
         record = self._cache.get(self._key(request))
@@ -143,7 +145,7 @@ class _Downloads:
         self.paths[url] = saved_file(record).path
         self._result.counts[how] += 1
         if record.fact("is_doubtful"):
-            self._doubtful.add(url)
+            self._doubtful[url] = record
 
     @contextmanager
     def _noting_failure(self, url: str, request: Request) -> Iterator[None]:
