@@ -110,4 +110,5 @@ def test_a_nested_key_that_begins_with_an_underscore_is_a_feature(flats):
     frame = flats.rename(columns={"area": "_source.area", "age": "_score"}).assign(
         **{"__source.area_text": flats["age"]}
     )
-    assert scrapefit.train(frame, "price", algorithm="linear").metrics["features"] == ["_source.area", "district"]
+    result = scrapefit.train(frame.astype({"_source.area": "str"}), "price", algorithm="linear")
+    assert result.metrics["features"] == ["_source.area", "district"] and r2(result) > 0.5

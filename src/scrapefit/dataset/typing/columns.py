@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scrapefit.column_names import is_about_the_row
 from scrapefit.dataset.typing.arrow import HINTED, TEXT, as_text, for_reading, holds_lists, to_arrow, with_items
 from scrapefit.dataset.typing.clean import clean_columns
 from scrapefit.dataset.typing.convert import convert, describe_strays, magnitudes_of, native_type
@@ -103,7 +104,7 @@ def _is_open(column: _Column, rules: Mapping[str, TypeRule]) -> bool:
     """Whether the column's type is yet to be decided."""
     if column.name in rules and rules[column.name].kind:
         return True
-    return column.cells.type in (TEXT, HINTED) and not column.name.startswith("_") and EVERY_COLUMN not in rules
+    return column.cells.type in (TEXT, HINTED) and not is_about_the_row(column.name) and EVERY_COLUMN not in rules
 
 
 def _add_converted(typed: Typed, column: _Column, decision: Decision) -> None:

@@ -17,7 +17,7 @@ from scrapefit.model.target import Target
 logger = logging.getLogger(__name__)
 
 # The most often that a date which does not matter is taken to.
-FALSE_ALARMS = 0.03
+FALSE_ALARMS = 0.015
 # However sure, a drift that is less than this share of the variation flatters no score.
 LEAST_SHARE = 0.03
 FEWEST_ROWS, FEWEST_MOMENTS = 20, 3
