@@ -110,6 +110,7 @@ class _Engine:
         if task.is_local:
             self._client.log.read(task.request.url)
         else:
+            self._recovery.drop_stale_cookies(task, outcome.exchange)
             self._client.observe(task, outcome.exchange)
             if outcome.exchange.set_cookies:
                 self._cache.note_cookies(

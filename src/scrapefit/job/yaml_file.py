@@ -48,6 +48,9 @@ class YamlFile:
         return self._advice(self._line(path))
 
     def _line(self, path: KeyPath) -> int:
+        for at, step in reversed(list(enumerate(path))):
+            if step == 0 and path[:at] in self._line_of and path[: at + 1] not in self._line_of:
+                path = path[:at] + path[at + 1 :]  # one block stood for a list of one
         return next((self._line_of[path[:end]] for end in range(len(path), 0, -1) if path[:end] in self._line_of), 0)
 
     def _advice(self, line: int) -> str:

@@ -63,7 +63,7 @@ def test_a_host_with_a_rate_stays_on_threads(crawl, any_work_pays, sent_to_worke
     assert sent_to_workers == []
 
 
-def test_the_crawl_goes_on_in_this_process_when_a_worker_dies(site, crawl, caplog, sent_to_workers):
+def test_the_crawl_goes_on_in_this_process_when_a_worker_dies(site, crawl, caplog, monkeypatch, sent_to_workers):
     others, once = set(multiprocessing.active_children()), threading.Lock()
 
     def kill_a_worker(asked):
@@ -72,12 +72,19 @@ def test_the_crawl_goes_on_in_this_process_when_a_worker_dies(site, crawl, caplo
             worker.terminate()
         return items(10)
 
+    def note_death(record):
+        if "A worker process died" in record.getMessage():
+            sent_before_death.append(len(sent_to_workers))
+        return True
+
+    sent_before_death = []
+    monkeypatch.setattr(caplog.handler, "filters", [note_death])
     site.pages["/10"] = kill_a_worker
     caplog.set_level("INFO", logger="scrapefit")
     frame = crawl("/{p}", each={"p": "1..400"}, options={"workers": 2})
     assert frame["n"].tolist() == list(range(1, 401))
     assert caplog.text.count("A worker process died") == 1
-    assert f"{site.url}/400" not in sent_to_workers
+    assert len(sent_to_workers) == sent_before_death[0]
     assert set(multiprocessing.active_children()) <= others
 
 

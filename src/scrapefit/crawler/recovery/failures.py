@@ -30,7 +30,7 @@ class Failures:
         self._frontier.add_failure(task, error, copy=copy)
 
     def review(self, judge: Judge) -> None:
-        """At the end, for the pages that were taken for empty when there was no good page to compare them with."""
+        """At the end, for the pages that were let pass when there was no good page to compare them with."""
         for task, evidence, verdict in judge.overturned():
             self._cache.never_resume(task.key, verdict.reason)
             self.add(task, StandIn(verdict, evidence, self._client.secrets))

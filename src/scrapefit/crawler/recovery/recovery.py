@@ -28,6 +28,11 @@ class Recovery:
             self._scheduler.slot_of(task).speed_up()
             self._relogin.note_success(task)
 
+    def drop_stale_cookies(self, task: Task, exchange: Exchange) -> None:
+        """A late answer to an ended session often deletes its cookie, which by then is the new session's."""
+        if self._relogin.predates_login(task):
+            exchange.set_cookies = []
+
     def restarts(self, task: Task) -> bool:
         """Start the task's chain again if the session that it began in is gone, and say whether that was so."""
         is_cut_off = self._relogin.has_cut_off(task)

@@ -22,8 +22,11 @@ class Relogin:
         self._may_log_in = session.logs_in
         self._statuses = set(_STATUSES)  # that may mean an ended session
 
+    def predates_login(self, task: Task) -> bool:
+        return task.sent_at < self._logged_in_at
+
     def note_success(self, task: Task) -> None:
-        if not task.is_local and task.sent_at > self._logged_in_at:
+        if not task.is_local and not self.predates_login(task):
             self._has_worked = True
 
     def has_cut_off(self, task: Task) -> bool:
@@ -34,7 +37,7 @@ class Relogin:
         """Whether the task is worth sending again, because there is a newer session than the one that it failed in."""
         if not self._may_log_in or task.is_local or error.status not in self._statuses:
             return False
-        if task.sent_at < self._logged_in_at:
+        if self.predates_login(task):
             return True
         if task.logins and error.status != LOGGED_OUT:
             self._statuses.remove(error.status)  # on this site it is about the page, and no login helps

@@ -20,7 +20,7 @@ def step_request(
         request = form_request(page, fill_step(step, values, secrets), secrets=secrets, headers=headers)
     except FormError as cause:
         error = StepError(secrets.hide(str(cause)))
-        error.key = ("submit", number, *cause.key) if len(block.submit) > 1 else ("submit", *cause.key)
+        error.key = ("submit", number, *cause.key)
         error.depends_on_values = _depends_on_values(page, block, number, cause)
         raise error from None
     return linked(request, page.url)

@@ -90,7 +90,8 @@ def examine(reading: Reading, live: Response | None, watch: Watch, *, row_count:
 def examine_alone(payload: Payload, response: Response) -> Evidence | None:
     """For a page that is read with no rules. It counts as one row. A large one is no stand-in, and is not parsed."""
     start = _FIRST_CHARACTER.match(payload.body)
-    if start is None or start[1] != b"<" or len(payload.body) > _LARGEST_STAND_IN:
+    is_markup = "Refresh" in response.headers if start is None else start[1] == b"<"
+    if not is_markup or len(payload.body) > _LARGEST_STAND_IN:
         return None
     return examine(Reading(payload, Rules(rows="body")), response, Watch(everything=False), row_count=1, filled=0)
 

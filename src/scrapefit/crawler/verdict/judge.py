@@ -12,7 +12,6 @@ from scrapefit.crawler.verdict.second_look import SecondLook
 from scrapefit.crawler.verdict.verdict import GENUINE, Case, Finding, Verdict, verdict_on
 from scrapefit.crawler.verdict.words import speak_of_refusal
 from scrapefit.crawler.workers.batch import Outcome
-from scrapefit.page.look import Look
 
 _EXAMPLES = 4  # good pages to learn from, for each block on each site
 _MOST_EXAMPLES = 30  # with those that turned out to be good pages of another kind
@@ -29,10 +28,22 @@ class _Group:
     examples: list[Example] = field(default_factory=list)
     empty_shapes: set[frozenset[str]] = field(default_factory=set)  # of pages that proved to be truly empty
     waiting: list[Answered] = field(default_factory=list)
-    unproven: list[Answered] = field(default_factory=list)  # taken for empty before there was a good page
-    first_answers: dict[Look, set[str]] = field(default_factory=dict)  # the keys that gave each, before any was good
+    unproven: list[Answered] = field(default_factory=list)  # let pass before there was a good page
+    keys_by_body: dict[int, set[str]] = field(default_factory=dict)  # by its hash, before any page was good
+    opening: dict[str, bool] = field(default_factory=dict)  # for its first few requests, whether each is answered
     good_task: Task | None = None
     watch: Watch = field(default_factory=Watch)
+
+    def has_twin(self, evidence: Evidence) -> bool:
+        """Whether another address gave the very same page."""
+        return len(self.keys_by_body.get(hash(evidence.payload.body), ())) > 1
+
+    @property
+    def has_quorum(self) -> bool:
+        """A refusal is quicker than a page, so those that were asked for first are waited for."""
+        answers = (outcome.evidence for _, outcome in self.waiting)
+        with_rows = sum(1 for evidence in answers if evidence and evidence.row_count and not self.has_twin(evidence))
+        return (with_rows >= _QUORUM or len(self.waiting) >= _MOST_WAITING) and all(self.opening.values())
 
 
 class Judge:
@@ -50,11 +61,16 @@ class Judge:
         """None for a saved file, which is what its owner meant it to be."""
         if not origin_of(task.original.url):
             return None
-        return Watch() if task.redirects else self._group(task).watch
+        group = self._group(task)
+        if len(group.opening) < _EXAMPLES:
+            group.opening.setdefault(task.key, False)
+        return Watch() if task.redirects else group.watch
 
     def must_wait(self, task: Task, outcome: Outcome) -> bool:
         """A doubtful page is kept here while its block has no good page yet. `released` gives it back."""
         evidence, group, page = outcome.evidence, self._group(task), outcome.page
+        if task.key in group.opening:
+            group.opening[task.key] = True
         if evidence is None or group.examples or task.position.is_continuation:
             return False
         if page and page.row_count:
@@ -66,14 +82,13 @@ class Judge:
         if not group.waiting:
             self._groups_with_waiting.append(group)
         group.waiting.append((task, outcome))
-        group.first_answers.setdefault(evidence.look, set()).add(task.key)
+        group.keys_by_body.setdefault(hash(evidence.payload.body), set()).add(task.key)
         return True
 
     def released(self, *, is_idle: bool) -> Iterator[Answered]:
         """The pages that can be judged now, or have nothing left to wait for. The most typical come first."""
         for group in list(self._groups_with_waiting):
-            with_rows = sum(1 for _, outcome in group.waiting if outcome.page and outcome.page.row_count)
-            if is_idle or group.examples or with_rows >= _QUORUM or len(group.waiting) >= _MOST_WAITING:
+            if is_idle or group.examples or group.has_quorum:
                 self._groups_with_waiting.remove(group)
                 waiting, group.waiting = group.waiting, []
                 yield from self._most_typical_first(waiting)
@@ -104,7 +119,7 @@ class Judge:
         return GENUINE
 
     def overturned(self) -> Iterator[tuple[Task, Evidence, Verdict]]:
-        """At the end: the pages that were taken for empty, and that the good pages since show to be stand-ins."""
+        """At the end: the pages that were let pass, and that the good pages since show to be stand-ins."""
         for group in (group for site in self._sites.values() for group in site.values()):
             for task, outcome in group.unproven:
                 assert outcome.evidence
@@ -135,7 +150,7 @@ class Judge:
             may_be_past_the_end=task.series is not None and task.position.step > 0,
             is_first=task.level == 0 and not any(task.position),
             has_next=bool(outcome.page and outcome.page.next_requests),
-            has_twin=len(self._group(task).first_answers.get(evidence.look, ())) > 1,
+            has_twin=self._group(task).has_twin(evidence),
             others_have_rows=task.level in self._levels_with_rows,
         )
 
@@ -159,6 +174,8 @@ class Judge:
             if is_new_kind and group.examples:
                 group.empty_shapes.add(evidence.look.shape)
             return
+        if case.has_twin and evidence.look.is_dead_end:
+            return  # it may yet prove to be a stand-in
         if len(group.examples) >= (_MOST_EXAMPLES if is_new_kind else _EXAMPLES):
             return
         group.examples.append(Example(evidence.look, evidence.filled, case.was_moved, evidence.has_end_tag))

@@ -7,8 +7,9 @@ import uuid
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any
 
+from scrapefit import extras
 from scrapefit.crawler.workers.batch import Batch, Outcomes, Signal, run_batch
-from scrapefit.errors import CrawlError, UsageError
+from scrapefit.errors import CrawlError
 from scrapefit.version import VERSION
 
 CONNECT_SECONDS = 5
@@ -21,10 +22,9 @@ class ClusterExecutor:
 
     def __init__(self, scheduler: Any) -> None:
         """`scheduler` is an address, or a `distributed.Client`, which is left open."""
-        try:
-            import distributed
-        except ImportError:
-            raise UsageError("A cluster needs Dask. In scrapefit's folder, run: pip install '.[dask]'") from None
+        extras.require("dask", needed_by="A cluster")
+        import distributed
+
         self._owns_client = isinstance(scheduler, str)
         try:
             self._client = (

@@ -172,7 +172,8 @@ class Downloader:
 
     def _item_for(self, task: Task) -> BatchItem:
         client = self._session.client
-        task.sent_at = time.monotonic()
+        if not task.redirects:
+            task.sent_at = time.monotonic()
         record = self._cache.get(task.key) if origin_of(task.original.url) else None
         if task.is_local:
             request = PreparedRequest.local(task.request)

@@ -24,6 +24,7 @@ class Chain:
     first_task: "Task | None" = None
     first_page: Request | None = None  # the start, or the last step of `submit`
     held: list[tuple["Task", ParsedPage]] = field(default_factory=list)  # while it may yet have to start again
+    first_rows: ParsedPage | None = None
     requests_made: int = 0
     began_at: float = 0  # when its start was sent, by the monotonic clock
     has_read_archive: bool = False

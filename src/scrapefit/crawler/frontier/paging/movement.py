@@ -1,9 +1,10 @@
-"""Whether a range of numbers moves through the rows. A site may ignore it, run out first, or read it as offsets."""
+"""Whether paging moves through the rows. A site may ignore a range, run out before it, or give rows twice."""
 
 import hashlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from scrapefit.crawler.frontier.paging.chain import Chain
 from scrapefit.crawler.frontier.task import Task
 from scrapefit.crawler.spider.parse import ParsedPage
 from scrapefit.crawler.spider.plan import Plan
@@ -31,12 +32,16 @@ class Movement:
 
     def __init__(self, plan: Plan) -> None:
         self._drops_doubles = plan.has_unique_rows  # then only a range that is ignored does harm
+        self._blocks = plan.blocks
         self._ranges = [block.number_ranges if block.has_many_rows else {} for block in plan.blocks]
         self._indexes = [{name: _ends(span) for name, span in ranges.items()} for ranges in self._ranges]
         self._walks: dict[_Walk, dict[int, _Seen]] = {}
         self._overlaps: dict[tuple[int, str], str] = {}
+        self._growing: dict[int, str] = {}  # for each level, a page that holds its chain's first
 
     def add(self, task: Task, page: ParsedPage) -> None:
+        if task.chain and not self._drops_doubles and not self._blocks[task.level].render:
+            self._check_chain(task.level, task.chain, page)
         if page.row_count < 2 or task.position.page > 0:
             return
         for name, indexes in self._indexes[task.level].items():
@@ -59,6 +64,18 @@ class Movement:
                 found[walk.level, walk.name] = fault
         for (level, name), fault in sorted(found.items()):
             yield f"{'follow.' * level}each.{name}: {fault}"
+        for level, url in sorted(self._growing.items()):
+            yield (
+                f"{'follow.' * level}next: {url} has the first page's rows again, with more. If it is a link to all "
+                "rows, narrow the selector; if every page holds those before it, set `dataset.unique`."
+            )
+
+    def _check_chain(self, level: int, chain: Chain, page: ParsedPage) -> None:
+        first = chain.first_rows = chain.first_rows or page
+        if 2 <= first.row_count < page.row_count:
+            rows = _lines(first.packed_rows)
+            if len(set(rows)) > 1 and _lines(page.packed_rows)[: len(rows)] == rows:
+                self._growing.setdefault(level, page.url)
 
     def _repeat(self, walk: _Walk, seen: dict[int, _Seen]) -> str | None:
         span = self._ranges[walk.level][walk.name]
