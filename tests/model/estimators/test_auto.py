@@ -8,6 +8,7 @@ from sklearn.base import clone, is_regressor
 from sklearn.datasets import make_friedman1
 
 import scrapefit
+from scrapefit.model.estimators.auto import portfolio
 from scrapefit.model.evaluation import folds
 
 
@@ -75,3 +76,11 @@ def test_an_unseen_level_or_a_first_gap_gets_an_average_answer(random, algorithm
     result = scrapefit.train(rows, "rent", algorithm=algorithm, test=0)
     assert result.predict(rows.assign(town="z")).mean() == pytest.approx(rent.mean(), abs=40)
     assert result.predict(rows.assign(area=np.nan)).mean() == pytest.approx(rent.mean(), abs=70)
+
+
+@pytest.mark.parametrize(("shape", "is_kept"), [(np.sin, False), (lambda x: np.floor(2 * x) % 2, True)])
+def test_on_many_rows_a_slow_member_stays_only_if_it_keeps_up(random, monkeypatch, shape, is_kept):
+    monkeypatch.setattr(portfolio, "SMALL", 100)
+    rows = pd.DataFrame(random.uniform(-3, 3, (400, 3))).add_prefix("x")
+    result = scrapefit.train(rows.assign(y=shape(rows["x0"]) + rows["x1"] / 20 + random.normal(0, 0.02, 400)), "y")
+    assert ("boosting" in result.pipeline["model"].weights_) == is_kept

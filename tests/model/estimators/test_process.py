@@ -30,7 +30,7 @@ def errors(rows, y, new, truth):
 def test_it_finds_the_columns_and_words_that_matter(random, monkeypatch, limits):
     for name, value in limits.items():
         monkeypatch.setattr(process, name, value)
-    rows, is_pro = pd.DataFrame(random.normal(size=(600, 10))).add_prefix("x"), random.random(600) < 0.5
+    rows, is_pro = pd.DataFrame(random.uniform(-2, 2, (600, 10))).add_prefix("x"), random.random(600) < 0.5
     rows["title"] = [f"{'pro' if flag else 'lite'} {''.join(random.choice(list('abc'), 5))}" for flag in is_pro]
     y = (rows["x0"] * rows["x1"] + is_pro + random.normal(0, 0.2, 600)).to_numpy()
     assert max(errors(rows[:300], y[:300], rows[300:], y[300:])) < 0.35

@@ -19,6 +19,8 @@ from scrapefit.model.stored_names import stored_as
 
 logger = logging.getLogger(__name__)
 
+OUTCLASSED = 1.05  # times the error of the best member
+
 
 class Blend(BaseEstimator):
     """After fitting, `out_of_fold_` and `members_out_of_fold_` hold predictions for `validated_rows(folds)`.
@@ -38,8 +40,12 @@ class Blend(BaseEstimator):
         problem = Problem(views=views, y=y, classes=classes, folds=folds, seed=self.seed)
         entries = portfolio(*views.plain.shape)
         self.left_out_ = {entry.name: entry.obstacle for entry in entries if entry.obstacle}
-        members = {entry.name: self._member(entry) for entry in entries if not entry.obstacle}
-        self.members_out_of_fold_ = {name: member.fit_predict(problem) for name, member in members.items()}
+        members: dict[str, Member] = {}
+        self.members_out_of_fold_: dict[str, Array] = {}
+        for entry in entries:
+            if not entry.obstacle and not self._is_outclassed(entry, problem):
+                members[entry.name] = self._member(entry)
+                self.members_out_of_fold_[entry.name] = members[entry.name].fit_predict(problem)
 
         predictions, truth = np.stack(list(self.members_out_of_fold_.values())), y[problem.validated]
         self.mixture_ = self._mixture(predictions, truth)
@@ -48,6 +54,16 @@ class Blend(BaseEstimator):
         self.members_ = {name: member for name, member in members.items() if self.weights_[name]}
         self.out_of_fold_ = self._mix_out_of_fold(predictions, truth, folds[problem.validated])
         return self
+
+    def _is_outclassed(self, entry: Entry, problem: Problem) -> bool:
+        """Whether a member on trial does far worse on the first fold than one that is already fitted."""
+        if not entry.on_trial or len(problem.pairs) == 1 or not self.members_out_of_fold_:
+            return False
+        truth = problem.y[problem.held_out[0]]
+        best = min(self._error(predicted[: len(truth)], truth) for predicted in self.members_out_of_fold_.values())
+        own = self._error(self._member(entry).fit_predict(replace(problem, first_fold_only=True)), truth)
+        logger.info("On the first fold, %s errs by %.4g, and the best member so far by %.4g", entry.name, own, best)
+        return own > OUTCLASSED * best
 
     def _predict(self, blocks: Blocks) -> Array:
         views = self.viewer_.transform(blocks)
@@ -68,6 +84,9 @@ class Blend(BaseEstimator):
     def _mixture(self, predictions: Array, truth: Array) -> Average | Pool:
         raise NotImplementedError
 
+    def _error(self, predicted: Array, truth: Array) -> float:
+        raise NotImplementedError
+
 
 @stored_as("blend_regressor")
 class BlendRegressor(RegressorMixin, Blend):
@@ -85,6 +104,9 @@ class BlendRegressor(RegressorMixin, Blend):
 
     def _mixture(self, predictions: Array, truth: Array) -> Average:
         return Average.choose(predictions, truth, self.scale_)
+
+    def _error(self, predicted: Array, truth: Array) -> float:
+        return float(np.sqrt(np.mean((self.scale_.forward(predicted[:, 0]) - self.scale_.forward(truth)) ** 2)))
 
 
 @stored_as("blend_classifier")
@@ -104,3 +126,6 @@ class BlendClassifier(ClassifierMixin, Blend):
 
     def _mixture(self, predictions: Array, truth: Array) -> Pool:
         return Pool.choose(predictions, truth)
+
+    def _error(self, predicted: Array, truth: Array) -> float:
+        return float(-np.log(predicted[np.arange(len(truth)), truth].clip(1e-6)).mean())

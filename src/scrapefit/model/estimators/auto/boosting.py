@@ -97,7 +97,7 @@ def _params(problem: Problem) -> dict[str, Any]:
         "objective": "binary" if problem.classes else "regression",
         "min_data_in_leaf": int(np.clip(rows // 40, 2, 10)),
         "min_data_in_bin": 1,
-        "max_bin": 255 if rows > 10_000 else 63,
+        "max_bin": 63,
         # Several folds keep the cores busy by themselves.
         "num_threads": core_count() if len(problem.pairs) == 1 else 1,
         "seed": problem.seed,

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.evaluation.folds import validated_rows, validation_pairs
+from scrapefit.model.evaluation.folds import validation_pairs
 from scrapefit.model.features.views import Views
 
 
@@ -20,10 +20,11 @@ class Problem:
     """0 for regression."""
     folds: Array
     seed: int
+    first_fold_only: bool = False
 
     @cached_property
     def pairs(self) -> list[tuple[Array, Array]]:
-        return validation_pairs(self.folds)
+        return validation_pairs(self.folds)[: 1 if self.first_fold_only else None]
 
     @property
     def held_out(self) -> list[Array]:
@@ -31,7 +32,7 @@ class Problem:
 
     @cached_property
     def validated(self) -> Array:
-        return validated_rows(self.folds)
+        return np.concatenate(self.held_out)
 
     @cached_property
     def outputs(self) -> Array:

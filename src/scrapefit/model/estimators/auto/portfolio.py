@@ -13,7 +13,7 @@ from scrapefit.model.estimators.auto.ridges import Ridge, SplineRidge
 
 logger = logging.getLogger(__name__)
 
-MEDIUM, LARGE = 40_000, 200_000
+SMALL, MEDIUM, LARGE = 10_000, 40_000, 200_000
 WIDE = 2000
 
 
@@ -25,6 +25,8 @@ class Entry:
     """Whether it is worth its time on a problem of this size."""
     least_power: float = 0
     """Most learn the logarithm of a skewed target. To differ, some stop at its square root (0.5), or leave it (1)."""
+    on_trial: bool = False
+    """Whether it is so slow that it must first show, on one fold, that it keeps up with the members before it."""
     obstacle: str | None = None
     """Why this machine cannot run it."""
 
@@ -32,15 +34,21 @@ class Entry:
 def portfolio(rows: int, width: int) -> list[Entry]:
     leaves = int(np.clip(rows // 200, 5, 63))
     sampled = {"feature_fraction": 0.5, "bagging_fraction": 0.8, "bagging_freq": 1}
-    greedy = {"learning_rate": 0.08, "num_leaves": leaves, "lambda_l2": 3, **sampled}
+    greedy = {
+        "learning_rate": 0.08,
+        "num_leaves": leaves,
+        "lambda_l2": 3,
+        "max_bin": 63 if rows <= SMALL else 255,
+        **sampled,
+    }
     random = {"learning_rate": 0.1, "num_leaves": 40, "extra_trees": True, "min_data_in_leaf": 3, "lambda_l2": 2}
     no_lightgbm = lightgbm_obstacle()
     entries = [
         Entry("linear", Ridge(), suits=width <= WIDE, least_power=1),
         Entry("splines", SplineRidge(), suits=rows <= LARGE and width <= WIDE, least_power=0.5),
         Entry("gaussian process", GaussianProcess(), suits=rows <= MEDIUM),
-        Entry("boosting", Boosting(greedy), obstacle=no_lightgbm),
-        Entry("random boosting", Boosting(random), suits=rows <= LARGE, obstacle=no_lightgbm),
+        Entry("boosting", Boosting(greedy), on_trial=rows > SMALL, obstacle=no_lightgbm),
+        Entry("random boosting", Boosting(random), suits=rows <= LARGE, on_trial=rows > SMALL, obstacle=no_lightgbm),
     ]
     if no_lightgbm:
         entries.append(Entry("extra trees", ExtraTrees()))

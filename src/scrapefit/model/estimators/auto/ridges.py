@@ -33,9 +33,16 @@ class Solution:
 
 def solve(basis: Array, penalty: Array, alphas: Any, outputs: Array, held_out: list[Array]) -> Solution:
     """The ridge regression whose strength, of `alphas`, predicts the held-out rows best."""
-    gram, moment = basis.T @ basis, basis.T @ outputs
-    parts = [basis[held] for held in held_out]
-    folds = [(gram - x.T @ x, moment - x.T @ outputs[held], x) for x, held in zip(parts, held_out, strict=True)]
+
+    def sums(rows: Array) -> tuple[Array, Array]:
+        part = basis[rows]
+        return part.T @ part, part.T @ outputs[rows]
+
+    by_fold = [sums(held) for held in held_out]
+    if sum(map(len, held_out)) == len(basis):
+        gram, moment = (np.sum(parts, axis=0) for parts in zip(*by_fold, strict=True))
+    else:
+        gram, moment = basis.T @ basis, basis.T @ outputs
     jitter = 1e-12 * np.trace(gram)
 
     def weights(gram: Array, moment: Array, alpha: float) -> Array:
@@ -45,7 +52,9 @@ def solve(basis: Array, penalty: Array, alphas: Any, outputs: Array, held_out: l
 
     @cache
     def out_of_fold(at: int) -> Array:
-        return np.vstack([x @ weights(gram, moment, alphas[at]) for gram, moment, x in folds])
+        fits = [weights(gram - own_gram, moment - own_moment, alphas[at]) for own_gram, own_moment in by_fold]
+        scores = np.split(basis @ np.hstack(fits), len(fits), axis=1)
+        return np.vstack([by_fit[held] for by_fit, held in zip(scores, held_out, strict=True)])
 
     truth = outputs[np.concatenate(held_out)]
 
