@@ -16,8 +16,8 @@ from scrapefit.crawler.urls import origin_of
 from scrapefit.errors import JobError
 from scrapefit.job.forms import Login
 from scrapefit.job.job import Job
+from scrapefit.job.pages import PageBlock
 from scrapefit.job.ranges import each_value
-from scrapefit.job.render import Render
 from scrapefit.page.links import absolute
 from scrapefit.page.page import Page
 from scrapefit.page.payload import Payload
@@ -57,7 +57,7 @@ class Session:
             self.client.read_cookie_file(self.job.folder / Path(self.job.http.cookies).expanduser())
         for level, block in enumerate(self.plan.blocks):
             if block.render:
-                self._browser_transports[level] = self._browser_transport(block.render, block.encoding)
+                self._browser_transports[level] = self._browser_transport(block)
         self.log_in()
 
     def log_in(self) -> None:
@@ -104,12 +104,12 @@ class Session:
             self._browser.close()
         self.client.close()
 
-    def _browser_transport(self, steps: Render, encoding: str | None) -> Transport:
+    def _browser_transport(self, block: PageBlock) -> Transport:
         from scrapefit.crawler.browser.chromium import Browser
         from scrapefit.crawler.browser.transport import BrowserTransport
 
         self._browser = self._browser or Browser(self.client)
-        return BrowserTransport(browser=self._browser, client=self.client, steps=steps, encoding=encoding)
+        return BrowserTransport(browser=self._browser, client=self.client, block=block)
 
     def _log_in(self, login: Login, headers: dict[str, str]) -> None:
         secrets = self.plan.secrets

@@ -9,7 +9,7 @@ from scrapefit.page.forms.form import Form
 Fill = Mapping[str, Sequence[str]]
 Filled = dict[Control, list[str]]
 
-_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def filled_in(form: Form, fill: Fill) -> Filled:
@@ -53,27 +53,27 @@ def _set(controls: list[Control], values: Sequence[str]) -> Filled:
     if first.is_checkable:
         return _tick(controls, values)
     if first.kind == "select" and first.takes_many:
-        chosen = {_choose(first.options, value) for value in values}
+        chosen = {choose_option(first.options, value) for value in values}
         return {first: [option.value for option in first.options if option in chosen]}
     if len(values) > len(controls):
         raise FormError(f"it cannot hold {len(values)} values")
     return {
-        control: [_choose(control.options, value).value if control.kind == "select" else value]
+        control: [choose_option(control.options, value).value if control.kind == "select" else value]
         for control, value in zip(controls, values or [""], strict=False)
     }
 
 
 def _tick(boxes: list[Control], values: Sequence[str]) -> Filled:
     options = [option for box in boxes for option in box.options]
-    if len(boxes) == len(values) == 1 and (is_on := _SWITCH.get(values[0].lower())) is not None:
+    if len(boxes) == len(values) == 1 and (is_on := SWITCH.get(values[0].lower())) is not None:
         return {boxes[0]: [options[0].value] if is_on else []}
     if len(values) > 1 and not boxes[0].takes_many:
         raise FormError(f"it cannot hold {len(values)} values")
-    chosen = {_choose(options, value) for value in values}
+    chosen = {choose_option(options, value) for value in values}
     return {box: [option.value for option in box.options if option in chosen] for box in boxes}
 
 
-def _choose(options: list[Option], wanted: str) -> Option:
+def choose_option(options: list[Option], wanted: str) -> Option:
     text = collapsed(wanted)
     found = (
         [option for option in options if option.value == wanted]

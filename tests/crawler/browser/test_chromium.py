@@ -9,9 +9,6 @@ from loopback import Answer, redirect
 
 import scrapefit
 
-pytest.importorskip("playwright")
-pytestmark = pytest.mark.usefixtures("chromium")
-
 LOADER = """<ul id=list></ul><img src="/picture.png"><style>li { height: 900px; font-family: f }
 @font-face { font-family: f; src: url(/font.woff) }</style><script>
 let page = 0;
