@@ -15,7 +15,6 @@ class Browsing(NamedTuple):
     start: str  # the key of the request that opens the tab
     render: str  # the block's `render` as JSON, with its holes filled
     state: int = 0  # how many pages that tab has given before this one
-    is_loaded: bool = False  # the tab holds this page already, so no click is made for it
 
 
 class Request(NamedTuple):
@@ -33,6 +32,10 @@ class Request(NamedTuple):
     @property
     def has_body(self) -> bool:
         return self.form is not None or self.json is not None
+
+    @property
+    def continues_a_tab(self) -> bool:
+        return self.browsing is not None and self.browsing.state > 0
 
     def body(self) -> tuple[bytes, str]:
         """The bytes to post, and their content type."""

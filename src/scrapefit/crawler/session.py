@@ -99,6 +99,11 @@ class Session:
             payload = self.response(level, posting).payload(max_size)
         return payload
 
+    def page_and_answers(self, request: Request) -> tuple[Payload, list[Payload]]:
+        """The first block's rendered page, and what its `render.capture` takes from the same load."""
+        assert self._browser
+        return self._browser.page_and_answers(self.client.fetch_page(request), self.plan.blocks[0])
+
     def close(self) -> None:
         if self._browser:
             self._browser.close()

@@ -20,6 +20,8 @@ from scrapefit.job.render import Render
 from scrapefit.job.rules import CssOrJsonPath, Regex, Rules
 from scrapefit.job.settings import Misplaced, OneOrMore, Settings, shorthand_for
 from scrapefit.job.templates import hole_text, holes_in, names_in
+from scrapefit.page.query.jsonpath import is_json_path
+from scrapefit.page.query.languages import parse_selector
 from scrapefit.phrases import did_you_mean
 
 MAX_START_PAGES = 10_000_000
@@ -55,6 +57,13 @@ class Next(Settings):
     def finds_links(self) -> bool:
         """Its selector matches what a person would click, and not a value."""
         return not (self.param or self.url or self.regex)
+
+    @property
+    def button(self) -> str | None:
+        """Its selector, if a browser could click what that matches."""
+        if self.source and self.finds_links and not is_json_path(self.source):
+            return None if parse_selector(self.source).attribute else self.source
+        return None
 
 
 def _value_or_range(entry: str) -> str:
@@ -118,7 +127,15 @@ class PageBlock(Rules):
     @property
     def has_chains(self) -> bool:
         """One of its starts may take several requests."""
-        return bool(self.next or self.submit)
+        return self.has_later_pages or self.fills_forms
+
+    @property
+    def has_later_pages(self) -> bool:
+        return bool(self.next or (self.render and self.render.capture))
+
+    @property
+    def fills_forms(self) -> bool:
+        return bool(self.submit or (self.render and self.render.steps))
 
     @property
     def number_ranges(self) -> dict[str, Range]:
@@ -131,6 +148,7 @@ class PageBlock(Rules):
         """What is filled in once the address is made."""
         steps = [[step.fill, step.click] for step in self.submit]
         lists = [each.url for each in self.each.values()]
+        steps += self.render.templates if self.render else []
         return [self.form, self.json_body, self.headers, steps, lists, self.next and self.next.url]
 
     @property
@@ -169,8 +187,18 @@ class PageBlock(Rules):
             raise Misplaced("url", "what follows # never reaches the site; only a script reads it, so add `render`.")
         if self.submit and self.render:
             raise Misplaced("submit", "it sends forms without a browser; with `render`, write `render.steps`.")
+        if self.render and self.render.capture:
+            self._check_capture(self.render.capture)
         self._check_each()
         return self
+
+    def _check_capture(self, pattern: str) -> None:
+        if self.next and not self.next.button:
+            raise Misplaced("next", "with `render.capture`, write the selector of the button that loads the next page.")
+        paths = [self.rows] if self.rows else [field.css for field in self.fields.values()]
+        if self.table or self.pairs or self.json_in or not all(map(is_json_path, paths)):
+            advice = "write the rules as JSONPaths, such as `rows: $.data`, or leave `capture` out"
+            raise Misplaced(("render", "capture"), f"{pattern!r} gives JSON, not a page; {advice}.")
 
     def _check_each(self) -> None:
         used = [name for level in self.levels for name in level.holes]

@@ -11,6 +11,8 @@ from scrapefit.job.settings import OneOrMore, Settings
 from scrapefit.job.templates import HOLE
 from scrapefit.page.query.languages import parse_selector
 
+EVERY_ADDRESS = "."  # as a pattern to capture
+
 
 def _selector_with_holes(template: str) -> str:
     """A hole may stand for a name, as in `#{tab}`, or for a number, as in `:nth-child({n})`."""

@@ -13,9 +13,8 @@ from scrapefit.page.payload import Payload
 class Sequel(Enum):
     """What comes after a page in its tab."""
 
-    CLICK = '<about:blank>; rel="next-by-click"'
-    LOADED = '<about:blank>; rel="next-loaded"'
-    NOTHING = '<about:blank>; rel="next-none"'
+    MORE = '<about:blank>; rel="next-in-tab"'
+    NOTHING = '<about:blank>; rel="last-in-tab"'
 
 
 def with_sequel(payload: Payload, sequel: Sequel) -> Payload:
@@ -23,7 +22,7 @@ def with_sequel(payload: Payload, sequel: Sequel) -> Payload:
 
 
 def has_sequel(payload: Payload) -> bool:
-    return payload.link_header in (Sequel.CLICK.value, Sequel.LOADED.value)
+    return payload.link_header == Sequel.MORE.value
 
 
 def next_states(payload: Payload, request: Request) -> tuple[Request, ...] | None:
@@ -33,5 +32,5 @@ def next_states(payload: Payload, request: Request) -> tuple[Request, ...] | Non
         return None
     if sequel is Sequel.NOTHING:
         return ()
-    browsing = request.browsing._replace(state=request.browsing.state + 1, is_loaded=sequel is Sequel.LOADED)
+    browsing = request.browsing._replace(state=request.browsing.state + 1)
     return (request._replace(browsing=browsing, variant=f"{browsing.start} {browsing.state}"),)

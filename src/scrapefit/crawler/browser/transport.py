@@ -20,7 +20,7 @@ class BrowserTransport:
 
     def send(self, request: PreparedRequest) -> Response:
         browsing = request.request.browsing
-        if browsing and browsing.state:
+        if browsing and request.request.continues_a_tab:
             if page := self.browser.next_page(browsing):
                 return Response.of(page)
             logger.info("No tab stands before page %d, so one is led there from the start", browsing.state + 1)

@@ -1,5 +1,6 @@
 """The pages that one tab gives: its state after each click on `next`, or the JSON answers that it loads."""
 
+import hashlib
 from collections.abc import AsyncIterator
 
 from scrapefit.crawler.browser.actions import MAX_CLICKS, Actions
@@ -8,21 +9,20 @@ from scrapefit.crawler.browser.snapshot import Snapshot
 from scrapefit.crawler.browser.states import Sequel, with_sequel
 from scrapefit.crawler.browser.tab import Tab
 from scrapefit.crawler.errors import FetchError, StepError
-from scrapefit.job.pages import Next, PageBlock
+from scrapefit.extract.reading import Reading
+from scrapefit.job.pages import PageBlock
 from scrapefit.job.render import Render
 from scrapefit.page.forms.errors import listed
 from scrapefit.page.pager import is_disabled, is_script_link
 from scrapefit.page.payload import Payload
-from scrapefit.page.query.jsonpath import is_json_path
-from scrapefit.page.query.languages import parse_selector
 
 
 class Walk:
     def __init__(self, tab: Tab, block: PageBlock, render: Render) -> None:
         """`render` is the block's, with its holes filled."""
         assert block.render
-        self.tab = tab
-        self._render, self._button = render, _button_of(block.next)
+        self.tab, self._block = tab, block
+        self._render, self._button = render, block.next and block.next.button
         self._actions = Actions(tab, render, written=block.render)
 
     def pages(self, document: Payload) -> AsyncIterator[Payload]:
@@ -41,7 +41,7 @@ class Walk:
                 self.tab.data.raise_refusal()
             sequel = await self._sequel(clicks_links=has_own_state)
             yield with_sequel(shown.payload(), sequel) if sequel else shown.payload()
-            if sequel is not Sequel.CLICK:
+            if sequel is not Sequel.MORE:
                 return
             has_own_state = True
             await self._turn_page()
@@ -56,7 +56,7 @@ class Walk:
         links = (page.link_at(node) for node in page.select(self._button) if not is_disabled(node))
         has_address = any(link and not is_script_link(link, page.url) for link in links)
         if (clicks_links or not has_address) and await self.tab.usable(self._button):
-            return Sequel.CLICK
+            return Sequel.MORE
         return None if has_address else Sequel.NOTHING
 
     async def _turn_page(self) -> None:
@@ -80,12 +80,21 @@ class Walk:
             error.key, error.depends_on_values = ("render", "capture"), True
             raise error
         texts: set[str] = set()
+        given: set[bytes] = set()
+        answers = self._unrepeated(answers, given)
         while answers:
-            *loaded, last = answers
-            for answer in loaded:
-                yield with_sequel(answer, Sequel.LOADED)
-            answers = await self._click_for_answers(texts)
-            yield with_sequel(last, Sequel.CLICK if answers else Sequel.NOTHING)
+            answer, *answers = answers
+            answers = answers or self._unrepeated(await self._click_for_answers(texts), given)
+            yield with_sequel(answer, Sequel.MORE if answers else Sequel.NOTHING)
+
+    def _unrepeated(self, answers: list[Payload], given: set[bytes]) -> list[Payload]:
+        """A page may ask twice for the same rows, with another counter or time in the request and the answer."""
+        new = []
+        for answer in answers:
+            if (digest := _digest_of_rows(Reading(answer, self._block))) not in given:
+                given.add(digest)
+                new.append(answer)
+        return new
 
     async def _click_for_answers(self, texts: set[str]) -> list[Payload]:
         """A pager may show one answer over several pages. `texts` holds those that it has shown."""
@@ -108,16 +117,15 @@ class Walk:
         return self.tab.data.has_answers
 
 
-def _button_of(rule: Next | None) -> str | None:
-    """The selector of `next`, if it matches something to click and not a value."""
-    if rule and rule.source and rule.finds_links and not is_json_path(rule.source):
-        return None if parse_selector(rule.source).attribute else rule.source
-    return None
-
-
 def _gist(snapshot: Snapshot) -> tuple[str, ...]:
     """What changes when the page is turned."""
     return (snapshot.text,) if snapshot.reading.row_nodes is None else View(snapshot).contents
+
+
+def _digest_of_rows(answer: Reading) -> bytes:
+    """An answer without rows is taken whole, so that the crawl can judge whether it is an error."""
+    items = answer.items if answer.rules.rows else answer.documents
+    return hashlib.blake2b(ascii(items).encode() if items else answer.payload.body).digest()
 
 
 def _has_values(snapshot: Snapshot) -> bool:

@@ -100,7 +100,7 @@ class Frontier:
             level=task.level,
             branch=task.branch,
             tolerated=tolerated,
-            cuts_chain=bool(block.next or task.series) and not tolerated,
+            cuts_chain=bool(block.has_later_pages or task.series) and not tolerated,
             copy=copy,
         )
         self._result.problems.append(problem)

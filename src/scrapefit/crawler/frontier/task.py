@@ -33,7 +33,7 @@ class Task(Fetch):
         chain_start = self.original
         if self.chain and self.position.page > 0:
             chain_start = self.chain.first_page or chain_start
-        return Place(self.level, self.position, self.values, chain_start, self.steps_sent)
+        return Place(self.level, self.position, self.values, self.original, chain_start, self.steps_sent)
 
     @property
     def leads_on(self) -> bool:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from scrapefit.crawler.browser.states import next_states
 from scrapefit.crawler.request import Request
 from scrapefit.crawler.spider.paging import next_requests
 from scrapefit.crawler.spider.plan import Branch, Plan, Referrer
@@ -27,6 +28,7 @@ class Place(NamedTuple):
     level: int
     position: Position
     values: Values
+    request: Request
     chain_start: Request
     steps_sent: int = 0  # of its block's `submit`
 
@@ -72,14 +74,16 @@ def parse(plan: Plan, reading: Reading, place: Place, *, fetched_at: float) -> P
     if secrets:  # only now, since a link to follow may need them
         rows.columns = {secrets.hide_in(name): secrets.hide_in(rows.values(name)) for name in rows.columns}
     page.packed_rows, page.row_count = pack_rows(rows), rows.count
-    if block.next:
+    if (states := next_states(payload, place.request)) is not None:
+        page.next_requests = states
+    elif block.next:
         is_first = place.position.page == 0
         page.next_requests = tuple(
             next_requests(
                 block, reading, chain_start=place.chain_start, is_first=is_first, values=place.values, secrets=secrets
             )
         )
-    if block.next or block.open_range:
+    if block.has_later_pages or block.open_range:
         _note_identity(page, reading, rows, place.position, is_in_range=block.open_range is not None)
     if plan.total and place.level in plan.counted_levels and not place.position.is_continuation:
         page.stated_total = _stated_total(reading, plan.total)

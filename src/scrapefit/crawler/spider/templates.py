@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 from urllib.parse import quote, urlsplit
 
 from scrapefit.crawler.errors import FetchError
-from scrapefit.crawler.request import Request
+from scrapefit.crawler.request import Browsing, Request
 from scrapefit.crawler.secrets import Secrets
 from scrapefit.crawler.urls import file_path, origin_of
 from scrapefit.job.forms import FormStep
@@ -66,7 +67,7 @@ def block_request(block: PageBlock, url: str, values: Values, secrets: Secrets, 
     if not (block.headers or block.render or block.submit or block.form is not None or block.json_body is not None):
         return Request(url, encoding=encoding)
     form, body, headers = _filled([block.form, block.json_body, block.headers], values, secrets)
-    return Request(
+    request = Request(
         url,
         form=None if form is None else tuple((name, str(value)) for name, listed in form.items() for value in listed),
         json=None if body is None else json.dumps(body),
@@ -74,6 +75,10 @@ def block_request(block: PageBlock, url: str, values: Values, secrets: Secrets, 
         encoding=encoding,
         variant=_variant(block, values),
     )
+    if not block.render:
+        return request
+    render = block.render.filled(partial(fill, values=values, secrets=secrets)).model_dump_json(exclude_defaults=True)
+    return request._replace(browsing=Browsing(start=request.key(secrets), render=render))
 
 
 def _variant(block: PageBlock, values: Values) -> str:
@@ -87,7 +92,8 @@ def _variant(block: PageBlock, values: Values) -> str:
     parts += [fill_step(step, values, secrets=None).model_dump() for step in block.submit]
     if not any(parts) and not block.render:
         return ""
-    return repr([*parts, block.render and block.render.model_dump()])
+    render = block.render and block.render.filled(partial(fill, values=values, secrets=None)).model_dump()
+    return repr([*parts, render])
 
 
 def _filled(template: Any, values: Values, secrets: Secrets | None) -> Any:

@@ -86,7 +86,8 @@ class Downloader:
             executor = self._executor_for(slot)
             if (size := self._batch_size(slot, executor)) is None:
                 break
-            if wait := slot.throttle.take_turn():
+            # A click sends nothing by itself; the requests that it causes wait for their own turns.
+            if not slot.queue[0].request.continues_a_tab and (wait := slot.throttle.take_turn()):
                 return wait
             self._start_batch(slot, executor, size)
         return math.inf

@@ -1,7 +1,6 @@
 """What came of a page's requests for data: the JSON to capture, and the signs that rows are missing."""
 
 import hashlib
-from collections import defaultdict
 from dataclasses import dataclass
 
 from scrapefit import patterns
@@ -10,15 +9,13 @@ from scrapefit.crawler.http.retries import status_error
 from scrapefit.crawler.response import Response
 from scrapefit.errors import PageError
 from scrapefit.extract.json_data import parse_json
+from scrapefit.job.render import EVERY_ADDRESS
 from scrapefit.page.payload import Payload
-
-EVERY_ADDRESS = "."  # as a pattern to capture; it does not make an advert's data a need
 
 
 @dataclass(slots=True, kw_only=True)
 class DataRequest:
     url: str
-    body: bytes
     is_own: bool  # it goes to one of the job's hosts
     answer: Payload | None = None  # if it is JSON
 
@@ -33,7 +30,7 @@ class DataRequests:
     def __init__(self, capture: str | None) -> None:
         self._capture = capture
         self._untaken: list[DataRequest] = []  # in the order asked, whichever is answered first
-        self._askers: dict[bytes, set[tuple[str, bytes]]] = defaultdict(set)  # for the digest of each answer
+        self._digests: set[bytes] = set()
         self._has_news = False
         self._refusals: dict[str, FetchError] = {}
         self._losses: dict[str, FetchError] = {}
@@ -61,6 +58,7 @@ class DataRequests:
             self._note(request, refusal, is_loss=has_given_data)
 
     def is_needed(self, request: DataRequest) -> bool:
+        """Capturing from every address does not make an advert's data a need."""
         return request.is_own or (self._capture != EVERY_ADDRESS and self._is_captured(request))
 
     @property
@@ -96,15 +94,12 @@ class DataRequests:
             raise error
 
     def _keep(self, request: DataRequest, answer: Payload) -> None:
-        """The same answer to the same request counts once."""
         self.json_endpoints[request.endpoint] = None
-        if not self._is_captured(request):
-            return
-        body = hashlib.blake2b(answer.body).digest()
-        self._has_news |= body not in self._askers
-        if (request.url, request.body) not in self._askers[body]:
-            self._askers[body].add((request.url, request.body))
+        if self._is_captured(request):
             request.answer = answer
+            digest = hashlib.blake2b(answer.body).digest()
+            self._has_news |= digest not in self._digests
+            self._digests.add(digest)
 
     def _note(self, request: DataRequest, error: FetchError, *, is_loss: bool) -> None:
         if self.is_needed(request):

@@ -109,7 +109,7 @@ class Subrequests:
         return self._as_document(Payload.from_text(f"<script>location.replace({target})</script>", asked.url))
 
     async def _data(self, asked: BrowserRequest) -> Response | None:
-        request = DataRequest(url=asked.url, body=asked.post_data_buffer or b"", is_own=self._is_own(asked))
+        request = DataRequest(url=asked.url, is_own=self._is_own(asked))
         self.data.add(request)
         if response := await self._fetch(asked, is_needed=self.data.is_needed(request), takes_refusal=True):
             self.data.answered(request, response)

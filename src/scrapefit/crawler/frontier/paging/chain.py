@@ -65,7 +65,7 @@ class Chain:
 
     def is_carried_by(self, link: Request) -> bool:
         """Whether the link says by itself which page it wants, as against a form or a search that the server holds."""
-        if link.referrer:
+        if link.referrer or link.continues_a_tab:
             return False
         address = unquote_plus(link.url, encoding=link.encoding)
         return link.has_body or all(term in address for term in self.search_terms)

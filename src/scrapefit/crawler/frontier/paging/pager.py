@@ -144,9 +144,9 @@ class Pager:
         """From a chain's first page: may the server be keeping its place, and so mix it up with another's?"""
         block = self._plan.blocks[task.level]
         if link is None:
-            may_be_in_session = bool(block.submit or chain.search_terms)
+            may_be_in_session = block.fills_forms or bool(chain.search_terms)
         else:
-            may_be_in_session = bool(block.submit) or not chain.is_carried_by(link)
+            may_be_in_session = block.fills_forms or not chain.is_carried_by(link)
         is_in_session = may_be_in_session and self._has_cookies(link or task.request)
         chain.is_stateful |= is_in_session or bool(link and link.referrer)
         if not is_in_session:
