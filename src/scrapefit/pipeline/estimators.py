@@ -9,6 +9,7 @@ from sklearn.utils import Tags, check_array, check_consistent_length, column_or_
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from scrapefit.column_names import is_about_the_row
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import simplified
@@ -32,7 +33,7 @@ class _Auto(BaseEstimator):
     def _fit(self, X: Any, y: Array, blend: type[Blend], strata: Array) -> Self:
         raw = self._frame(X, reset=True)
         check_consistent_length(raw, y)
-        self.features_ = [name for name in raw if not name.startswith("_")]
+        self.features_ = [name for name in raw if not is_about_the_row(name)]
         if not self.features_:
             raise ValueError("No column is left to learn from: names that begin with _ are about the row.")
         dataset = dataset_of(raw)

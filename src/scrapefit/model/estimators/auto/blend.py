@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from scrapefit.model.arrays import Array
+from scrapefit.model.estimators.auto.cores import one_blas_thread
 from scrapefit.model.estimators.auto.member import Member, Problem
 from scrapefit.model.estimators.auto.mixture import Average, Pool
 from scrapefit.model.estimators.auto.portfolio import Entry, portfolio
@@ -42,10 +43,11 @@ class Blend(BaseEstimator):
         self.left_out_ = {entry.name: entry.obstacle for entry in entries if entry.obstacle}
         members: dict[str, Member] = {}
         self.members_out_of_fold_: dict[str, Array] = {}
-        for entry in entries:
-            if not entry.obstacle and not self._is_outclassed(entry, problem):
-                members[entry.name] = self._member(entry)
-                self.members_out_of_fold_[entry.name] = members[entry.name].fit_predict(problem)
+        with one_blas_thread():
+            for entry in entries:
+                if not entry.obstacle and not self._is_outclassed(entry, problem):
+                    members[entry.name] = self._member(entry)
+                    self.members_out_of_fold_[entry.name] = members[entry.name].fit_predict(problem)
 
         predictions, truth = np.stack(list(self.members_out_of_fold_.values())), y[problem.validated]
         self.mixture_ = self._mixture(predictions, truth)
@@ -66,8 +68,9 @@ class Blend(BaseEstimator):
         return own > OUTCLASSED * best
 
     def _predict(self, blocks: Blocks) -> Array:
-        views = self.viewer_.transform(blocks)
-        return self.mixture_.mix(np.stack([member.predict(views) for member in self.members_.values()]))
+        with one_blas_thread():
+            views = self.viewer_.transform(blocks)
+            return self.mixture_.mix(np.stack([member.predict(views) for member in self.members_.values()]))
 
     def _mix_out_of_fold(self, predictions: Array, truth: Array, folds: Array) -> Array:
         """Each fold is blended by weights that the others chose, lest the choice flatter the validation score."""

@@ -1,12 +1,13 @@
-"""Work on every core. Trees are grown in compiled code, so threads are enough."""
+"""Work on every core. Trees and matrices are worked on in compiled code, so threads are enough."""
 
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import joblib
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -22,7 +23,18 @@ def core_count() -> int:
 
 def on_all_cores(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
     """The outcomes in order. Ctrl-C waits for the items in hand, so each should be short."""
-    if core_count() == 1:
+    items = list(items)
+    if core_count() == 1 or len(items) == 1:
         return list(map(work, items))
     with ThreadPoolExecutor(core_count()) as threads:
         return list(threads.map(work, items))
+
+
+def one_blas_thread() -> Any:
+    """A context for `on_all_cores`. NumPy's and SciPy's own threads spin while they wait, and crowd ours out."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()

@@ -9,6 +9,7 @@ from scipy.optimize import minimize
 from sklearn.utils import gen_batches
 
 from scrapefit.model.arrays import Array
+from scrapefit.model.estimators.auto.cores import on_all_cores
 from scrapefit.model.features.text.embedding import Wording
 
 BATCH = 256  # rows, whose likenesses then stay in the processor's cache
@@ -56,9 +57,12 @@ class Covariance:
     def between(self, rows: Points, others: Points) -> Array:
         """Without the noise."""
         near, other_near = rows.near * self.stretch, others.near * self.stretch
-        covariance = (rows.additive * self.slopes**2) @ others.additive.T
-        for batch in gen_batches(len(rows), BATCH):
-            covariance[batch] += self.matern * matern(near[batch], other_near)[0]
+        additive, covariance = rows.additive * self.slopes**2, np.empty((len(rows), len(others)), np.float32)
+
+        def fill(batch: slice) -> None:
+            covariance[batch] = self.matern * matern(near[batch], other_near)[0] + additive[batch] @ others.additive.T
+
+        on_all_cores(fill, gen_batches(len(rows), BATCH))
         for variance, text, other in zip(self.texts, rows.texts, others.texts, strict=True):
             covariance += text.overlaps(other, variance)
         return covariance

@@ -24,7 +24,7 @@ class GaussianProcess(LeastSquares):
     """It learns which columns matter, alone and together. Past some thousands of rows, landmarks stand for the rest."""
 
     def _fit(self, problem: Problem, outputs: Array) -> Array:
-        views, random = problem.views, np.random.default_rng(problem.seed)
+        views = problem.views
         self.centre_ = views.smooth.mean(axis=0)
         self.curved_, self.ends_ = curved_columns(views)
         self.spread_ = outputs.std() or 1.0
@@ -34,29 +34,27 @@ class GaussianProcess(LeastSquares):
         points = self._points(views)
 
         def tuned(rows: Array, most: int, steps: int) -> Array:
-            sample = random.permutation(rows)[:most]
+            sample = np.random.default_rng(problem.seed).permutation(rows)[:most]
             return likeliest_variances(points.take(sample), outputs[sample], steps)
 
         if len(points) > FEW_ROWS:
             kernel = Covariance.of(tuned(np.arange(len(points)), TUNING_ROWS, TUNING_STEPS), points)
-            return self._restored(self._keep(kernel, points, outputs, problem.held_out, random))
-        by_fold = [tuned(fit, FOLD_TUNING_ROWS, FOLD_TUNING_STEPS) for fit, _ in problem.pairs]
-        self._keep(Covariance.of(np.mean(by_fold, axis=0), points), points, outputs, problem.held_out[:1], random)
+            return self._restored(self._keep(kernel, points, outputs, problem.held_out, problem.seed))
+        by_fold = on_all_cores(lambda pair: tuned(pair[0], FOLD_TUNING_ROWS, FOLD_TUNING_STEPS), problem.pairs)
+        self._keep(Covariance.of(np.mean(by_fold, axis=0), points), points, outputs, problem.held_out[:1], problem.seed)
         out_of_fold = [
             _exact(Covariance.of(variances, points), points, outputs, [held])[1]
             for variances, held in zip(by_fold, problem.held_out, strict=True)
         ]
         return self._restored(np.vstack(out_of_fold))
 
-    def _keep(
-        self, kernel: Covariance, points: Points, outputs: Array, held_out: list[Array], random: np.random.Generator
-    ) -> Array:
+    def _keep(self, kernel: Covariance, points: Points, outputs: Array, held_out: list[Array], seed: int) -> Array:
         """Fit, keep what predicting needs, and return out-of-fold scores."""
         if len(points) <= MOST_EXACT:
             landmarks = points
             weights, out_of_fold = _exact(kernel, points, outputs, held_out)
         else:
-            chosen = random.permutation(len(points))[:LANDMARKS]
+            chosen = np.random.default_rng(seed).permutation(len(points))[:LANDMARKS]
             landmarks = points.take(chosen)
             basis = kernel.between(points, landmarks).astype(float)
             penalty = basis[chosen] + 1e-5 * basis[chosen].diagonal().mean() * np.eye(len(chosen))

@@ -16,6 +16,7 @@ from sklearn.preprocessing import SplineTransformer
 from sklearn.utils import gen_batches
 
 from scrapefit.model.arrays import Array
+from scrapefit.model.estimators.auto.cores import on_all_cores
 from scrapefit.model.estimators.auto.member import Problem
 from scrapefit.model.features.views import Views
 from scrapefit.model.stored_names import stored_as
@@ -38,7 +39,7 @@ def solve(basis: Array, penalty: Array, alphas: Any, outputs: Array, held_out: l
         part = basis[rows]
         return part.T @ part, part.T @ outputs[rows]
 
-    by_fold = [sums(held) for held in held_out]
+    by_fold = on_all_cores(sums, held_out)
     if sum(map(len, held_out)) == len(basis):
         gram, moment = (np.sum(parts, axis=0) for parts in zip(*by_fold, strict=True))
     else:
