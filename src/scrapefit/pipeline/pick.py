@@ -12,7 +12,7 @@ from scrapefit.author.picker.job_file import JobFile
 from scrapefit.author.picker.pages import OpenPage
 from scrapefit.author.picker.picker import Picker
 from scrapefit.author.picker.server import create_app
-from scrapefit.crawler.urls import origin_of
+from scrapefit.crawler.urls import origin_of, without_login
 from scrapefit.errors import PageError, UsageError
 from scrapefit.job.yaml_file import YamlFile
 
@@ -28,6 +28,8 @@ def open_picker(source: str | None, *, render: bool = False, job: Path | None = 
     """From the job in the file, if there is one, and else from a draft. Nothing is fetched until it is shown."""
     if source and render and not origin_of(source):
         raise UsageError("Only a web address can be rendered.")
+    if source and origin_of(source) and without_login(source) != source:
+        raise UsageError("That would save a password. Write the address in a job, with ${NAME} for it, and give --job.")
     if source:
         source = address_in_a_job(source if origin_of(source) else Path(source).expanduser().resolve().as_uri())
     if job and job.exists():

@@ -162,3 +162,8 @@ def test_the_page_shown_is_the_one_that_the_job_s_form_leads_to(sit, site):
     site.pages["/"] = "<form method=post action=/found><input name=q><button>Go</button></form>"
     site.pages["/found"] = lambda asked: LIST.format(item(asked.form["q"], ""))
     assert sit(f"{site.url}/", f"submit: {{fill: {{q: Zed}}}}\n{RULES}").rows[-1] == ["Zed", None]
+
+
+def test_an_address_with_a_password_is_refused(site):
+    with pytest.raises(scrapefit.UsageError, match="would save a password"):
+        open_picker(site.url.replace("//", "//me:hunter2@"))

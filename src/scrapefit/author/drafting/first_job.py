@@ -6,8 +6,10 @@ from typing import Any
 
 from scrapefit.author.drafting.draft import Draft, Entry
 from scrapefit.author.drafting.examples import Example
+from scrapefit.author.drafting.from_answers import answer_rules
 from scrapefit.author.drafting.from_json import json_rules
 from scrapefit.author.drafting.from_page import page_rules
+from scrapefit.author.drafting.paging.selector import next_button, next_selector
 from scrapefit.author.suggest.matching import is_json
 from scrapefit.crawler.engine import crawl_pages
 from scrapefit.crawler.options import CrawlOptions
@@ -24,9 +26,17 @@ _HOW_TO_RUN = "Save this as job.yaml. Try it with `scrapefit crawl job.yaml --li
 
 
 def first_draft(
-    payloads: Sequence[Payload], examples: Mapping[str, Any], *, encoding: str | None = None, render: bool = False
+    payloads: Sequence[Payload],
+    examples: Mapping[str, Any],
+    *,
+    encoding: str | None = None,
+    render: bool = False,
+    answers: Sequence[Sequence[Payload]] = (),
 ) -> Draft:
-    """The job reads all the pages, which are of one site. The examples may be from any one of them."""
+    """The job reads all the pages, which are of one site. The examples may be from any one of them.
+
+    `answers` has, for each rendered page, the JSON that it loaded.
+    """
     wanted = [Example(name, value) for name, value in examples.items()]
     if blank := [example for example in wanted if not example.name.strip() or not example.value]:
         raise UsageError(f"The example '{blank[0].name}={blank[0].value}' needs both a name and a value.")
@@ -36,7 +46,12 @@ def first_draft(
         draft.entries["encoding"] = Entry(encoding)
     if render:
         draft.entries["render"] = Entry(True, "loaded in a browser")
-    rules = _rules([Reading(payload, Rules(encoding=encoding)) for payload in payloads], wanted)
+    readings = [Reading(payload, Rules(encoding=encoding)) for payload in payloads]
+    rules = (any(answers) and answer_rules(readings[0].page, answers, wanted)) or _rules(readings, wanted)
+    if render and "next" not in rules.entries and rules.entries.keys() & {"rows", "table"}:
+        pages = [reading.page for reading in readings]
+        if css := next_selector(pages) or next_button(pages[0]):
+            rules.entries["next"] = Entry(css, "followed to the last page")
     draft.entries |= rules.entries
     draft.notes += rules.notes
     if "next" not in draft.entries and 'rel="next"' in payloads[0].link_header:

@@ -35,6 +35,7 @@ class Frame {
     await this.#parsed(address);
     URL.revokeObjectURL(address);
     const page = this.#frame.contentDocument;
+    // Through the prototype, since an element's name can stand in for any of the document's own methods.
     const numbered = [...Document.prototype.querySelectorAll.call(page, `[${NUMBER}]`)];
     this.#elements = new Map(numbered.map((element) => [Number(element.getAttribute(NUMBER)), element]));
     this.#marked = [];
