@@ -14,6 +14,7 @@ from scrapefit.crawler.spider.templates import Values, fill, fill_address
 from scrapefit.crawler.transports.base import Transport
 from scrapefit.crawler.urls import origin_of
 from scrapefit.errors import JobError
+from scrapefit.extras import require
 from scrapefit.job.forms import Login
 from scrapefit.job.job import Job
 from scrapefit.job.pages import PageBlock
@@ -110,6 +111,7 @@ class Session:
         self.client.close()
 
     def _browser_transport(self, block: PageBlock) -> Transport:
+        require("browser", needed_by="`render`")
         from scrapefit.crawler.browser.chromium import Browser
         from scrapefit.crawler.browser.transport import BrowserTransport
 

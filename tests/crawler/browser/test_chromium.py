@@ -99,8 +99,7 @@ def test_a_missing_browser_or_extra_names_the_command(crawl, monkeypatch, tmp_pa
     monkeypatch.setenv("SCRAPEFIT_CHROMIUM", str(tmp_path / "none"))
     with pytest.raises(scrapefit.CrawlError, match="playwright install chromium"):
         crawl(render=True)
-    monkeypatch.delitem(sys.modules, "scrapefit.crawler.browser.chromium")
-    monkeypatch.setitem(sys.modules, "playwright.async_api", None)
+    monkeypatch.setitem(sys.modules, "playwright", None)
     with pytest.raises(scrapefit.UsageError, match=r"pip install '\.\[browser\]'"):
         crawl(render=True)
 

@@ -8,25 +8,21 @@ from collections.abc import AsyncIterator, Coroutine
 from importlib.resources import files
 from typing import Any, NamedTuple, TypeVar
 
+from playwright.async_api import Error as BrowserError
+from playwright.async_api import async_playwright
+
+from scrapefit.crawler.browser.network.cookies import SharedCookies
+from scrapefit.crawler.browser.network.subrequests import Network
 from scrapefit.crawler.browser.states import has_sequel
+from scrapefit.crawler.browser.tab import Tab
+from scrapefit.crawler.browser.walk import Walk
 from scrapefit.crawler.errors import FetchError
 from scrapefit.crawler.http.client import Client
 from scrapefit.crawler.request import Browsing, Request
-from scrapefit.errors import CrawlError, UsageError
+from scrapefit.errors import CrawlError
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.render import Render
 from scrapefit.page.payload import Payload
-
-try:
-    from playwright.async_api import Error as BrowserError
-    from playwright.async_api import async_playwright
-
-    from scrapefit.crawler.browser.network.cookies import SharedCookies
-    from scrapefit.crawler.browser.network.subrequests import Network
-    from scrapefit.crawler.browser.tab import Tab
-    from scrapefit.crawler.browser.walk import Walk
-except ImportError:
-    raise UsageError("`render` needs Playwright. In scrapefit's folder, run: pip install '.[browser]'") from None
 
 T = TypeVar("T")
 
@@ -39,7 +35,7 @@ _SPARE_TABS = 8  # kept open beyond `http.concurrency`; nothing tells a tab that
 
 
 class _OpenTab(NamedTuple):
-    tab: "Tab"
+    tab: Tab
     pages: AsyncIterator[Payload]
     start: str
     state: int  # of the page that it gives next
@@ -132,7 +128,7 @@ class Browser:
         finally:
             await tab.close()
 
-    async def _new_tab(self, request: Request, block: PageBlock) -> "Tab":
+    async def _new_tab(self, request: Request, block: PageBlock) -> Tab:
         context = await self._running_context()
         return Tab(await context.new_page(), self._network, block, headers=request.headers)
 
