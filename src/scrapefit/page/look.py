@@ -113,8 +113,9 @@ def look_of_json(document: Any) -> Look:
         key = path.rpartition(".")[2].lower()
         if _STATUS_KEY.fullmatch(key) and "[]" not in path and (value or not key.startswith("err")):
             statuses.add(f"{key}={value}"[:300])
-    keys = frozenset(shape - {"$"})
-    return Look(kind="json", name=Name(), shape=keys, marks=keys, lines=frozenset(lines), statuses=frozenset(statuses))
+    paths = frozenset(shape - {"$"})
+    keys = frozenset(_DIGITS.sub("", path.rpartition(".")[2]) for path in paths)
+    return Look(kind="json", name=Name(), shape=paths, marks=keys, lines=frozenset(lines), statuses=frozenset(statuses))
 
 
 def _outside(root: Node, rows: set[Node]) -> Iterator[Node]:

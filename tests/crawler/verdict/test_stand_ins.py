@@ -151,6 +151,20 @@ def test_an_error_is_no_row_of_a_bare_list(site, crawl):
         crawl("/{p}", each={"p": "1.."}, rows="$", fields={"n": "$.n"})
 
 
+def test_json_whose_keys_are_its_data_is_no_error(site, crawl):
+    site.pages["*"] = lambda asked: json.dumps({asked.path[1:]: 1.5})
+    assert (
+        len(crawl("/{c}", each={"c": ["eur", "usd", "krw", "chf", "jpy", "gbp"]}, rows="$.*", fields={"n": "$"})) == 6
+    )
+
+
+def test_an_end_whose_advertisements_change_is_still_the_end(shop, crawl):
+    shop.pages["*"] = lambda asked: framed(
+        f'<p>Tyhjä</p><aside class="{"abcdefgh"[len(shop.log) % 8]}"></aside>', "Hups"
+    )
+    assert len(crawl("/list/{p}", each={"p": "1.."})) == 6
+
+
 def test_no_content_is_an_empty_page_also_offline(shop, crawl, tmp_path):
     shop.pages["/list/3"] = Answer(status=204)
     assert len(crawl("/list/1", next="a[rel]", out=tmp_path)) == 4

@@ -49,6 +49,10 @@ class Evidence:
     is_unframed: bool  # nothing but the closing of the connection marked its end
 
     @property
+    def has_start_tag(self) -> bool:
+        return b"<html" in self.payload.body[:2000].lower()
+
+    @property
     def has_end_tag(self) -> bool:
         return b"</html" in self.payload.body[-2000:].lower()
 

@@ -17,6 +17,7 @@ _EXAMPLES = 4  # good pages to learn from, for each block on each site
 _MOST_EXAMPLES = 30  # with those that turned out to be good pages of another kind
 _QUORUM = 3  # pages with rows, among which a stand-in is the odd one out
 _MOST_WAITING = 64
+_ALIKE = 0.7
 
 Answered = tuple[Task, Outcome]
 
@@ -201,7 +202,11 @@ class Judge:
 
 
 def _is_alike(one: Evidence, other: Evidence) -> bool:
-    return (one.row_count, one.filled, one.look.shape) == (other.row_count, other.filled, other.look.shape)
+    """Two showings of one page may differ a little, as in their advertisements."""
+    name, other_name = one.look.name, other.look.name
+    has_same_title = name.has_title_of(other_name) and other_name.has_title_of(name)
+    has_same_yield = (one.row_count > 0, one.filled) == (other.row_count > 0, other.filled)
+    return has_same_title and has_same_yield and similarity(one.look, other.look) >= _ALIKE
 
 
 def _plain_title(examples: list[Example]) -> str | None:

@@ -61,6 +61,11 @@ class Likeness:
         return self._look.statuses.difference(*(good.statuses for good in self._block))
 
     @property
+    def has_other_root(self) -> bool:
+        """It is a JSON object, and the good pages are lists or markup."""
+        return _is_object(self._look) and bool(self._block) and not any(map(_is_object, self._block))
+
+    @property
     def is_foreign(self) -> bool:
         """Whether it is plainly of another make than the good pages."""
         look = self._look
@@ -99,6 +104,10 @@ def similarity(look: Look, other: Look) -> float:
     """From 0 to 1."""
     ours, theirs = (each.shape | each.marks | each.name.title_parts for each in (look, other))
     return len(ours & theirs) / (len(ours | theirs) or 1)
+
+
+def _is_object(look: Look) -> bool:
+    return any(path.startswith("$.") for path in look.shape)
 
 
 def _shares_layout(look: Look, good: Look) -> bool:

@@ -66,7 +66,8 @@ def verdict_on(case: Case) -> Verdict:
     likeness = Likeness(evidence.look, case.block, case.site, case.previous)
     if evidence.challenge:
         return Verdict(Finding.BLOCK, f"a challenge page, by its {evidence.challenge} header")
-    if evidence.is_unframed and (evidence.ends_inside_a_tag or any(good.has_end_tag for good in case.block)):
+    lacks_its_end = evidence.has_start_tag and any(good.has_end_tag for good in case.block)
+    if evidence.is_unframed and (evidence.ends_inside_a_tag or lacks_its_end):
         return Verdict(Finding.CUT_SHORT, "a page that was cut short")
     if likeness.has_new_password and _lacks_content(case, likeness):
         return Verdict(Finding.LOGIN, "a login form")
@@ -113,8 +114,9 @@ def _on_json(case: Case, likeness: Likeness) -> Verdict:
     statuses = sorted(likeness.new_statuses)
     errors = [status for status in statuses if status.startswith("err") or status.endswith("=False")]
     if evidence.row_count:  # with `rows: $`, or with defaults, even an error is a row
-        is_error = likeness.is_foreign or (errors and _has_fewer_values(case))
-        return Verdict(Finding.BLOCK, "JSON unlike the good answers") if is_error else GENUINE
+        if likeness.has_other_root or (errors and (likeness.is_foreign or _has_fewer_values(case))):
+            return Verdict(Finding.BLOCK, "an error inside JSON")
+        return Verdict(Finding.UNSURE, "JSON unlike the good answers") if likeness.is_foreign else GENUINE
     if speak_of_nothing_found([*statuses, *likeness.new_lines]):
         return GENUINE
     if errors or likeness.is_foreign or (statuses and case.block and not evidence.has_empty_list):

@@ -23,7 +23,7 @@ _NOTHING = re.compile(
     | \baucune?\s(?:résultat|produit|article|donnée|annonce) | introuvable | (?:sin|no\shay)\sresultados
     | no\sse\s(?:han\s)?encontr | nessun\s(?:risultato|prodotto) | nenhum\s(?:resultado|produto) | geen\sresultaten
     | brak\swyników | не\sнайден | (?:결과|자료|데이터|게시물|상품|내역|글)[이가]?\s?(?:없|존재하지\s?않)
-    | 찾을\s?수\s?없 | 존재하지\s?않 | 見つかりません | 該当する | 没有找到 | 暂无""",
+    | 찾을\s?수\s?없 | 존재하지\s?않 | 見つかりません | 該当する | 没有找到 | 暂无 | 没有更多""",
     re.IGNORECASE | re.VERBOSE,
 )
 
