@@ -41,7 +41,7 @@ def test_predict_takes_a_file_or_values(cli, homes, folders):
     table = pd.read_csv(io.StringIO(cli("predict", folders["classification"], "new.csv").stdout))
     assert table["predicted"].tolist() == result.predict(homes).tolist()
     assert table["p(강남구)"].tolist() == pytest.approx(result.predict_proba(homes)["강남구"].tolist())
-    run = cli("predict", folders["classification"], "--set", "면적=100 m²", "--set", "가격=200,000", "--json")
+    run = cli("predict", folders["classification"], "--set", "면적=100 m²", "--set", "가격=20억", "--json")
     assert json.loads(run.stdout)[0]["predicted"] == "강남구" and "No value for '층'" in run.stderr
 
 

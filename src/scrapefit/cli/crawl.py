@@ -50,7 +50,7 @@ def crawl(job_file: str, out: Path | None, as_json: bool, **options: Any) -> Non
 @click.command()
 @_crawl_options
 def run(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
-    """Crawl a job, then train and score its model."""
+    """Crawl a job, then train and score its model. A job with no model gets a report of the crawl."""
     from scrapefit.cli.scores import show
     from scrapefit.job.load import load_job
     from scrapefit.pipeline.run import trained
@@ -60,9 +60,15 @@ def run(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
     model = None if options["limit"] else job.model
     with shown_crawl(job, out, options, as_json=as_json, is_result=model is None) as crawled:
         result = trained(crawled, model) if model else None
+        report = out / "report.html" if result else None
+        if not model and not options["limit"]:
+            from scrapefit.pipeline.crawl.report import write_crawl_report
+
+            report = write_crawl_report(job.name, crawled)
     if result:
         show(result, as_json)
-        say(f"Report: {out / 'report.html'}")
+    if report:
+        say(f"Report: {report}")
 
 
 @contextmanager

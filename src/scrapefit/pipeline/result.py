@@ -20,7 +20,8 @@ from scrapefit.model.model import Model
 from scrapefit.pipeline.folder import Update, read_whole, updating
 from scrapefit.pipeline.inputs.frames import hand_out
 from scrapefit.pipeline.inputs.new_rows import index_of, new_rows
-from scrapefit.report.sentences import verdict
+from scrapefit.report.model_view import ModelView
+from scrapefit.report.scores.sentences import verdict
 
 
 class Result:
@@ -89,12 +90,12 @@ class Result:
             update.commit()
 
     def __repr__(self) -> str:
-        return f"<Result: {verdict(self.metrics)}>"
+        return f"<Result: {verdict(ModelView(self.model))}>"
 
     def _repr_html_(self) -> str:
         from scrapefit.report.page import summary_html
 
-        return summary_html(self.metrics)
+        return summary_html(self.model)
 
     @cached_property
     def _held_out(self) -> pd.DataFrame:
@@ -115,10 +116,13 @@ class Result:
 def write_result(result: Result, update: Update) -> None:
     """Add the model's files to an update of their folder."""
     from scrapefit.model.store.folder import save_model
+    from scrapefit.report.data.changes import read_changes
     from scrapefit.report.page import Report
 
     model = result.model
-    report, predictions = Report(model).html(), scored_table(model)
+    with update.writing() as drafts:
+        changes = read_changes(drafts, update.folder)
+    report, predictions = Report(model, changes).html(), scored_table(model)
     with update.writing() as drafts:
         save_model(model, drafts)
         metrics = json.dumps(result.metrics, ensure_ascii=False, indent=2)

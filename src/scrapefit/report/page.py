@@ -1,80 +1,64 @@
-"""The HTML report: one file, with no script, that needs no network."""
+"""A model's report: one file, with no script, that needs no network."""
 
-from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import pandas as pd
 
-from scrapefit.model.column_kinds import kind_of
 from scrapefit.model.model import Model
-from scrapefit.report import charts, sentences
-from scrapefit.report.plot import Plot
-from scrapefit.report.profile import column_profiles, misses_table, sources_table
-from scrapefit.report.tables import all_tables
-from scrapefit.version import VERSION
+from scrapefit.report.charts.bars import bars, percent
+from scrapefit.report.charts.features import feature_plots
+from scrapefit.report.charts.fit import fit_plots
+from scrapefit.report.charts.timeline import timeline_plot
+from scrapefit.report.data.changes import history
+from scrapefit.report.data.profile import profile
+from scrapefit.report.form.form import Form
+from scrapefit.report.model_view import ModelView
+from scrapefit.report.rendering import render
+from scrapefit.report.rows.bargains import surprises
+from scrapefit.report.rows.misses import misses_table
+from scrapefit.report.scores import sentences
+from scrapefit.report.scores.tables import all_tables, scored_rows
 
 MOST_BARS = 12
-MOST_TRENDS = 4
 
 
-@cache
-def _templates() -> Environment:
-    loader = PackageLoader("scrapefit.report")
-    templates = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    templates.globals |= {"sentences": sentences, "version": VERSION}
-    return templates
-
-
-def summary_html(metrics: dict[str, Any]) -> str:
+def summary_html(model: Model) -> str:
     """The verdict, findings and tables, as a notebook shows them."""
-    return _templates().get_template("summary.html").render(metrics=metrics, tables=all_tables(metrics))
+    return render("summary.html", **_summary(ModelView(model)))
 
 
 class Report:
     """Does the work that only a report needs, once, however often the page is then shown."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        harm = model.metrics["importance"]
-        self.importances = {name: value / (sum(harm.values()) or 1) for name, value in harm.items()}
-        self.feature_plots = self._feature_plots()
-        metrics, target = model.metrics, model.target
-        correlations = sorted(metrics["correlations"].items(), key=lambda item: -abs(item[1]))
-        self._context = {
-            "metrics": metrics,
-            "notes": model.dataset.notes,
-            "tables": all_tables(metrics),
-            "fit_plots": self._fit_plots(),
-            "misses": target and misses_table(model, target, list(self.importances)[:3]),
-            "importances": list(self.importances.items())[:MOST_BARS],
-            "correlations": correlations[:MOST_BARS],
-            "feature_plots": self.feature_plots,
-            "row_count": len(model.frame),
-            "columns": column_profiles(model),
-            "sources": sources_table(model),
+    def __init__(self, model: Model, changes: pd.DataFrame | None = None) -> None:
+        """`changes` is the history of a tracked dataset."""
+        view = self.view = ModelView(model)
+        target = model.target
+        correlations = sorted(model.metrics["correlations"].items(), key=lambda item: -abs(item[1]))
+        roles = {target.name: "target"} if target else {}
+        roles |= dict.fromkeys([*view.importance, *model.features], "feature")
+        self._context = _summary(view) | {
+            "title": f"Predicting {target.name}" if target else "Clusters",
+            "surprises": surprises(view),
+            "history": history(view, changes),
+            "scored_rows": scored_rows(view),
+            "fit_plots": [plot for plot in [timeline_plot(view), *fit_plots(view)] if plot],
+            "misses": misses_table(view, target) if target else None,
+            "importances": bars(list(view.importance.items())[:MOST_BARS], percent),
+            "correlations": bars(correlations[:MOST_BARS], "{:+z.2f}".format),
+            "feature_plots": feature_plots(view),
+            "profile": profile(view, roles),
         }
 
-    def html(self, form: Any = None) -> str:
-        return _templates().get_template("report.html").render(self._context, form=form)
+    def html(self, form: Form | None = None) -> str:
+        return render("report.html", **self._context, form=form)
 
-    def _fit_plots(self) -> list[Plot]:
-        model, target = self.model, self.model.target
-        if not target:
-            return []
-        if target.labels:
-            plots = [charts.roc(model, target)]
-        else:
-            plots = [charts.actual_against_predicted(model, target), charts.residuals(model, target)]
-        return [plot for plot in [*plots, charts.loss_by_epoch(model)] if plot]
 
-    def _feature_plots(self) -> list[Plot]:
-        model, correlations = self.model, self.model.metrics["correlations"]
-        if model.target and not model.target.labels:
-            strongest = sorted(correlations, key=lambda name: -abs(correlations[name]))[:MOST_TRENDS]
-            return [charts.trend(model, model.target, name) for name in strongest]
-        frame = model.frame
-        numbers = [name for name in self.importances if kind_of(frame[name]) == "number"]
-        varied = sorted(numbers, key=lambda name: frame[name].head(1000).nunique() < 5)
-        return [charts.group_map(model, varied[:2])] if varied else []
+def _summary(view: ModelView) -> dict[str, Any]:
+    return {
+        "metrics": view.metrics,
+        "verdict": sentences.verdict(view),
+        "headline": sentences.headline(view),
+        "setup": sentences.setup(view),
+        "tables": all_tables(view),
+    }

@@ -2,36 +2,41 @@
 
 from typing import Any
 
+import pandas as pd
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from scrapefit.errors import Error
-from scrapefit.model.answers import UnfitValues, answer_records, inputs, type_values
+from scrapefit.model.answers import UnfitValues, inputs, settable, type_values
 from scrapefit.model.model import Model
-from scrapefit.report.form import blank_form, filled_form
+from scrapefit.report.form.answer import finite_records
+from scrapefit.report.form.fields import blank_fields, takes_lists
+from scrapefit.report.form.form import Form, filled_form
 from scrapefit.report.page import Report
 
 
-def create_app(model: Model) -> Flask:
+def create_app(model: Model, changes: pd.DataFrame | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     # Answering to no other host name keeps a web page from reading the report by pointing its own name here.
     app.config |= {"TRUSTED_HOSTS": ["127.0.0.1", "localhost"], "MAX_CONTENT_LENGTH": 50_000_000}
-    report = Report(model)
-    blank, names = blank_form(report), inputs(model)
+    report = Report(model, changes)
+    blank, names = Form(blank_fields(report.view)), inputs(model)
+    columns = settable(model)
+    list_columns = {name for name in columns if takes_lists(model, name)}
 
     @app.get("/")
     def page() -> str:
-        asked = any(name in request.args for name in names)
-        return report.html(filled_form(model, blank, request.args) if asked else blank)
+        sent = request.args.to_dict(flat=False)
+        return report.html(filled_form(report.view, blank, sent) if sent.keys() & names else blank)
 
     @app.route("/predict", methods=["GET", "POST"])
     def predict() -> Response:
         given = request.get_json(force=True, silent=True) if request.method == "POST" else request.args.to_dict()
         rows: list[Any] = given if isinstance(given, list) else [given]
-        if not all(_is_row(row, [*names, *model.features]) for row in rows):
+        if not all(_is_row(row, columns, list_columns) for row in rows):
             abort(400, f"Send a JSON object, or a list of them, with a plain value for each of: {', '.join(names)}.")
         typed = type_values(model, rows)
-        answers = answer_records(model, typed, model.predict(typed))
+        answers = finite_records(model, typed, model.predict(typed))
         return jsonify(answers if isinstance(given, list) else answers[0])
 
     @app.errorhandler(Error)
@@ -45,6 +50,11 @@ def create_app(model: Model) -> Flask:
     return app
 
 
-def _is_row(row: Any, names: list[str]) -> bool:
-    values = [row[name] for name in names if name in row] if isinstance(row, dict) else []
-    return bool(values) and not any(isinstance(value, list | dict) for value in values)
+def _is_row(row: Any, columns: list[str], list_columns: set[str]) -> bool:
+    """Whether it names a column that can be set, and gives each a plain value, or a list of them where one belongs."""
+    if not isinstance(row, dict) or not (given := row.keys() & columns):
+        return False
+    values: list[Any] = []
+    for name in given:
+        values += row[name] if name in list_columns and isinstance(row[name], list) else [row[name]]
+    return not any(isinstance(value, list | dict) for value in values)

@@ -1,17 +1,16 @@
-"""Find clusters, score them, and say what sets each apart."""
+"""Find clusters, and score them."""
 
 import logging
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import clone
 from sklearn.metrics import silhouette_samples
 
 from scrapefit.errors import ModelError
 from scrapefit.model.arrays import Array
-from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.model.evaluation.bootstrap import mean_interval
+from scrapefit.model.evaluation.cluster_traits import describe_clusters
 from scrapefit.model.model import Model
 from scrapefit.model.predictions import Predictions
 
@@ -20,15 +19,6 @@ logger = logging.getLogger(__name__)
 MOST_CLUSTERS = 10
 SILHOUETTE_ROWS = 3000
 SEARCH_ROWS = 20_000
-
-
-class Trait(NamedTuple):
-    """What a cluster is like in one column."""
-
-    strength: float
-    """How far it stands out from all the rows."""
-    words: str
-    typical: Any
 
 
 def fit_and_score(model: Model, groups: Array) -> dict[str, Any]:
@@ -63,7 +53,7 @@ def fit_and_score(model: Model, groups: Array) -> dict[str, Any]:
             {"name": f"{count} clusters", "weight": None, "silhouette": value} for count, value in tried.items()
         ],
         "correlations": {},
-        "clusters": _profiles(model.rows(model.shown)[model.features], model.shown_predictions.values),
+        "clusters": describe_clusters(model.rows(model.shown)[model.features], model.shown_predictions.values),
     }
 
 
@@ -94,37 +84,3 @@ def _inertia(points: Array, labels: Array) -> float:
     return float(
         sum(points[labels == label].var(axis=0).sum() * (labels == label).sum() for label in np.unique(labels))
     )
-
-
-def _profiles(rows: pd.DataFrame, labels: Array) -> list[dict[str, Any]]:
-    profiles = []
-    for label in np.unique(labels):
-        traits = {name: _trait(column, labels == label) for name, column in rows.items() if kind_of(column) != "text"}
-        marked = sorted((trait for trait in traits.values() if trait.strength >= 0.4), key=lambda t: -t.strength)
-        profiles.append(
-            {
-                "cluster": int(label),
-                "rows": int((labels == label).sum()),
-                "label": ", ".join(trait.words for trait in marked[:3]) or "near the average",
-                "typical": {name: trait.typical for name, trait in traits.items()},
-            }
-        )
-    return profiles
-
-
-def _trait(column: pd.Series, members: Array) -> Trait:
-    kind = kind_of(column)
-    if kind == "category":
-        texts = as_text(column).replace("", "missing")
-        inside = texts[members].value_counts(normalize=True)
-        level = inside.index[0]
-        return Trait(2 * (inside[level] - (texts == level).mean()), f"{column.name} {level}", typical=level)
-    values = pd.Series(as_floats(column))
-    if values[members].isna().all():
-        return Trait(1.0, f"no {column.name}", typical=None)
-    shift = (values[members].mean() - values.mean()) / (values.std() or 1)
-    if kind == "date":
-        side = "late" if shift > 0 else "early"
-        return Trait(abs(shift), f"{side} {column.name}", typical=f"{column[members].mean():%Y-%m-%d}")
-    side = "high" if shift > 0 else "low"
-    return Trait(abs(shift), f"{side} {column.name}", typical=float(values[members].mean()))

@@ -1,0 +1,1 @@
+"""Charts. The browser draws them, so that labels in any script show."""

@@ -1,0 +1,75 @@
+"""A dataset, as far as a report may show it."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any
+from urllib.parse import unquote_plus
+
+import pandas as pd
+
+from scrapefit.dataset.dataset import Dataset
+from scrapefit.model.column_kinds import as_text
+from scrapefit.report.data.figures import Writer
+from scrapefit.report.data.titles import link_column, title_column, web_address
+from scrapefit.report.table import Title
+from scrapefit.terminal_text import brief
+
+LONGEST_TITLE, LONGEST_CELL = 100, 40
+# A shorter value is in most addresses by chance.
+SHORTEST_GIVEAWAY = 3
+
+
+class DataView:
+    def __init__(self, dataset: Dataset, frame: pd.DataFrame, dropped: Collection[str] = ()) -> None:
+        """`frame` is the dataset's, simplified. No value of a `dropped` column is shown."""
+        self.dataset, self.frame = dataset, frame
+        self.private = {*dropped, *(f"_{name}_{copy}" for name in dropped for copy in ("raw", "text", "local"))}
+        self._writers: dict[str, Writer] = {}
+
+    @property
+    def notes(self) -> list[str]:
+        """The dataset's notes. One about a private column may quote its cells, under the name it had on the page."""
+        page_names = [old for old, new in self.dataset.schema.renamed.items() if new in self.private]
+        quoted = [repr(name) for name in [*self.private, *page_names]]
+        return [note for note in self.dataset.notes if not any(name in note for name in quoted)]
+
+    @cached_property
+    def title_column(self) -> str | None:
+        return title_column(self._public)
+
+    def writer(self, name: str) -> Writer:
+        if name not in self._writers:
+            self._writers[name] = Writer.of(self.frame[name], self.dataset.schema)
+        return self._writers[name]
+
+    def written(self, name: str, value: Any) -> str:
+        return brief(self.writer(name).cell(value), LONGEST_CELL)
+
+    def cell(self, name: str, row: int) -> str:
+        return self.written(name, self.frame[name].iloc[row])
+
+    def title(self, row: int) -> Title:
+        """What to call the row at this position, and where its page is."""
+        text = self.frame[self.title_column].iloc[row] if self.title_column else None
+        return Title(f"Row {row + 1:,}" if pd.isna(text) else brief(str(text), LONGEST_TITLE), self._link(row))
+
+    def _link(self, row: int) -> str:
+        address = web_address(self.frame[self._link_column].iloc[row]) if self._link_column else ""
+        if not address or not self._private_columns:
+            return address
+        spellings = f"{address} {unquote_plus(address)}".casefold()
+        values = [as_text(self.frame[name].iloc[[row]]).iloc[0].casefold() for name in self._private_columns]
+        gives_away = any(len(value) >= SHORTEST_GIVEAWAY and value in spellings for value in values)
+        return "" if gives_away else address
+
+    @cached_property
+    def _link_column(self) -> str | None:
+        return link_column(self._public)
+
+    @cached_property
+    def _private_columns(self) -> list[str]:
+        return [name for name in self.frame if name in self.private]
+
+    @cached_property
+    def _public(self) -> pd.DataFrame:
+        return self.frame.drop(columns=self._private_columns)

@@ -1,0 +1,1 @@
+"""The form that predicts, and its answer."""

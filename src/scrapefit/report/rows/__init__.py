@@ -1,0 +1,1 @@
+"""Lists of single rows: bargains, mistakes, misses and similar rows."""

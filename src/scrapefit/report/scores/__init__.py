@@ -1,0 +1,1 @@
+"""The metrics in words and tables, for the terminal, a notebook and the report alike."""
