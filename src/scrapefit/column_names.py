@@ -3,6 +3,9 @@
 # `_NAME_text` and its like keep another form of the column NAME.
 _COMPANIONS = ("_text", "_raw", "_local")
 
+# What `dataset.track` adds. A tracked row is excluded while it is still on the site, but `where` removes it.
+FIRST_SEEN, LAST_SEEN, STATUS, EXCLUDED = "_first_seen", "_last_seen", "_status", "_excluded"
+
 
 def is_about_the_row(name: str) -> bool:
     """Whether it is bookkeeping, as `_url` and `_id` are. A nested JSON key such as `_source.area` is data."""

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from scrapefit.cli import crawl, demo, fixtures, pages, pick, predict, schema, serve, train
+from scrapefit.cli import changes, crawl, demo, fixtures, pages, pick, predict, schema, serve, train
 from scrapefit.cli.output import say
 from scrapefit.cli.verbose import verbose_option
 from scrapefit.errors import DataWarning, Error, UsageError
@@ -66,6 +66,7 @@ _IN_THE_ORDER_OF_HELP = (
     demo.demo,
     crawl.run,
     crawl.crawl,
+    changes.changes,
     train.train,
     predict.predict,
     serve.serve,

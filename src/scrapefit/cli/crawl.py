@@ -59,9 +59,9 @@ def run(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
     out = out or default_folder(job.name)
     model = None if options["limit"] else job.model
     with shown_crawl(job, out, options, as_json=as_json, is_result=model is None) as crawled:
-        result = trained(crawled, model) if model else None
-        report = out / "report.html" if result else None
-        if not model and not options["limit"]:
+        result = trained(crawled, model, save=not crawled.is_preview) if model else None
+        report = out / "report.html" if result and not crawled.is_preview else None
+        if not model and not crawled.is_preview:
             from scrapefit.pipeline.crawl.report import write_crawl_report
 
             report = write_crawl_report(job.name, crawled)
@@ -92,6 +92,8 @@ def shown_crawl(
             raise CrawlError(crawled.complaint)
         yield crawled
     say(f"Wrote {', '.join(map(str, crawled.files))}")
+    if job.dataset.database and not crawled.is_preview:
+        say(f"Wrote the table {job.dataset.database.table}")
 
 
 @contextmanager
@@ -123,6 +125,9 @@ def _show_summary(summary: dict[str, Any], *, stderr: bool) -> None:
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in pages.items() if count)
     size = f"{counted(summary['rows'])} from {counted(sum(pages.values()), 'page')}"
     screen.print(f"{size} ({kinds}) in {summary['seconds']:.1f} s")
+    if "changes" in summary:
+        changes = ", ".join(f"{count:,} {change}" for change, count in summary["changes"].items() if count)
+        screen.print(f"Changes: {changes or 'none'}")
     example = {problem["cause"]: problem["url"] for problem in reversed(summary["problems"])}
     for cause, count in Counter(problem["cause"] for problem in summary["problems"]).most_common(8):
         pages_named = example[cause] if count == 1 else f"{example[cause]}, ..."

@@ -17,6 +17,8 @@ from scrapefit.phrases import did_you_mean
 
 Format = Literal["parquet", "csv", "xlsx", "jsonl", "sqlite"]
 
+_HISTORY_COLUMNS = ("_at", "change", "column", "before", "after")
+
 
 def _expression(source: str) -> str:
     parse_expression(source)
@@ -31,6 +33,11 @@ Expression = Annotated[str, AfterValidator(_expression)]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent)]
 
 
+class Database(Settings):
+    url: str = Field(repr=False, description="An SQLAlchemy URL, such as postgresql://me:${PASSWORD}@host/shop.")
+    table: str = Field(min_length=1)
+
+
 class DatasetSettings(Settings):
     rename: dict[str, str] = Field(default_factory=dict)
     derive: dict[str, Expression] = Field(default_factory=dict)
@@ -38,17 +45,32 @@ class DatasetSettings(Settings):
     unique: OneOrMore[str] = ()
     drop: OneOrMore[str] = ()
     append: bool = False
+    track: OneOrMore[str] = Field((), description="The columns that identify a row from run to run.")
     formats: OneOrMore[Format] = ("parquet", "csv")
+    database: Database | None = None
 
     @property
     def keeps_history(self) -> bool:
-        return self.append
+        return self.append or bool(self.track)
 
     @model_validator(mode="after")
     def _keys_are_kept(self) -> Self:
         for name in self.unique:
             if self.append and name in self.drop:
                 raise Misplaced("drop", f"`unique` needs {name!r} to know the rows that `append` keeps; take it out.")
+        return self
+
+    @model_validator(mode="after")
+    def _rows_can_be_tracked(self) -> Self:
+        if self.track and self.append:
+            raise Misplaced("track", "it keeps each row once, and `append` keeps it once for each run; choose one.")
+        for name in self.track:
+            if name in self.drop:
+                raise Misplaced("drop", f"`track` needs {name!r} to know a row again; take it out.")
+            if name in _HISTORY_COLUMNS:
+                raise Misplaced("track", f"the history has a column {name!r} of its own; `rename` this one.")
+            if self.track.count(name) > 1:
+                raise Misplaced("track", f"it names {name!r} twice.")
         return self
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from scrapefit.column_names import EXCLUDED
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings, Task
@@ -85,14 +86,17 @@ def _usable_rows(frame: pd.DataFrame, target: str | None) -> tuple[Array, list[F
     if frame.empty:
         raise ModelError("There are no rows to train on.")
     totals = is_total(frame)
-    unknown = ~totals & ~is_known(frame[target]) if target else np.zeros(len(frame), bool)
+    excluded = frame[EXCLUDED].isin([True]).to_numpy() if EXCLUDED in frame else np.zeros(len(frame), bool)
+    unknown = ~totals & ~excluded & ~is_known(frame[target]) if target else np.zeros(len(frame), bool)
     findings = []
     if totals.any():
         findings.append(finding("totals", f"Left out {counted(totals.sum())} of totals.", "_total"))
+    if excluded.any():
+        findings.append(finding("excluded", f"Left out {counted(excluded.sum())} that `where` now removes.", EXCLUDED))
     if target and unknown.any():
         message = f"Left out {counted(unknown.sum())} of {len(frame):,} with no value for '{target}'."
         findings.append(finding("missing_target", message, target))
-    return np.flatnonzero(~totals & ~unknown), findings
+    return np.flatnonzero(~totals & ~excluded & ~unknown), findings
 
 
 def _members_left_out(model: Model) -> list[Finding]:

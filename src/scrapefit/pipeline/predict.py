@@ -6,7 +6,7 @@ import pandas as pd
 
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import DataWarning, UsageError
-from scrapefit.job.load import is_job_file
+from scrapefit.job.load import is_job_file, load_job
 from scrapefit.model.answers import UnfitValues, answer_table, beside, settable, type_rows, type_values, warn_of_unseen
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
@@ -49,4 +49,6 @@ def _read(source: str) -> pd.DataFrame:
         return read_data(source, typed=False).frame
     from scrapefit.pipeline.crawl.run_crawl import crawl
 
-    return crawl(source)
+    job = load_job(source)
+    # These rows are only to be predicted for. The job's table keeps its dataset.
+    return crawl(job.model_copy(update={"dataset": job.dataset.model_copy(update={"database": None})}))

@@ -33,7 +33,7 @@ def run(
     )
     with crawling(loaded, out, options) as crawled:
         require_passed(crawled)
-        return trained(crawled, loaded.model, save=not limit)
+        return trained(crawled, loaded.model, save=not crawled.is_preview)
 
 
 def trained(crawled: "Crawled", settings: "ModelSettings", *, save: bool = True) -> "Result":

@@ -26,7 +26,7 @@ class PageCache:
         self._is_fresh = options.fresh
         self._resumed_keys: set[str] = set()
         if archive and options.offline:
-            archive.look_back(only_its_pages=job.dataset.append)
+            archive.look_back(only_its_pages=job.dataset.keeps_history)
         elif archive and not options.is_partial:
             self._resumed_keys = archive.begin(job.fingerprint(leaving_out=_AFTER_THE_CRAWL), fresh=options.fresh)
         self.started = archive.started if archive else time.time()

@@ -28,6 +28,7 @@ class Assembly:
     type_rules: dict[str, TypeRule]
     origins: dict[str, Origin]
     fills: list[Fill]
+    listing_columns: frozenset[str] = frozenset()  # those of the first block's own pages
 
 
 def assemble(
@@ -37,6 +38,7 @@ def assemble(
     errors = {**lost_branches, **_empty_branches(blocks, pages_by_level)}
     levels = [stack_pages(block, pages) for block, pages in zip(blocks, pages_by_level, strict=True)]
     fills = [_fill(level.block, level.rows) for level in levels]
+    listing_columns = frozenset(levels[0].rows.columns)
 
     joined = levels.pop()
     while levels:
@@ -45,7 +47,9 @@ def assemble(
 
     rows = joined.rows
     rows.columns = {name: rows.columns[name] for name in sorted(rows.columns, key=lambda name: name.startswith("_"))}
-    return Assembly(rows=rows, type_rules=joined.type_rules, origins=joined.origins, fills=fills)
+    return Assembly(
+        rows=rows, type_rules=joined.type_rules, origins=joined.origins, fills=fills, listing_columns=listing_columns
+    )
 
 
 def _empty_branches(blocks: Sequence[PageBlock], pages_by_level: Sequence[list[PageRows]]) -> dict[int, str]:

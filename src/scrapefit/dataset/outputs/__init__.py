@@ -4,16 +4,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.outputs.changes import write_changes
+from scrapefit.dataset.outputs.destination import Destination
 from scrapefit.dataset.outputs.files import write_files
 from scrapefit.job.job import DatasetSettings
 
-# The path is a folder of drafts, which replace the run's files together. An output returns those that it wrote.
-Output = Callable[[Dataset, DatasetSettings, Path], list[Path]]
+# An output returns the drafts that it wrote.
+Output = Callable[[Dataset, DatasetSettings, Destination], list[Path]]
 
 OUTPUTS: list[Output] = [
     write_files,
+    write_changes,
 ]
 
 
-def write_outputs(dataset: Dataset, settings: DatasetSettings, folder: Path) -> list[Path]:
-    return [path for output in OUTPUTS for path in output(dataset, settings, folder)]
+def write_outputs(dataset: Dataset, settings: DatasetSettings, destination: Destination) -> list[Path]:
+    return [path for output in OUTPUTS for path in output(dataset, settings, destination)]

@@ -33,11 +33,15 @@ def dates_as_text(frame: pd.DataFrame) -> pd.DataFrame:
 def iso_dates(column: pd.Series) -> Any:
     """ISO text, with a time of day only if some cell has one."""
     stamps, array = column.dropna(), from_series(column)
-    if stamps.dt.tz is None and stamps.equals(stamps.dt.normalize()):
+    if is_whole_days(stamps):
         array = array.cast(pa.date32())
     elif not stamps.dt.microsecond.any():
         array = array.cast(pa.timestamp("s", array.type.tz), safe=False)
     return to_pandas(array.cast(TEXT))
+
+
+def is_whole_days(column: pd.Series) -> bool:
+    return column.dt.tz is None and column.equals(column.dt.normalize())
 
 
 def layout(dataset: Dataset) -> str:

@@ -3,7 +3,7 @@
 import codecs
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -17,10 +17,17 @@ from scrapefit.extract.files.written import FORMULA_START
 
 
 def write_csv(dataset: Dataset, path: Path) -> None:
-    table = pa.Table.from_pandas(dates_as_text(spreadsheet_safe(dataset.frame)), preserve_index=False)
     with path.open("wb") as file:
+        add_to_csv(dataset.frame, file)
+
+
+def add_to_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
+    """An empty file gets the header first."""
+    table = pa.Table.from_pandas(dates_as_text(spreadsheet_safe(frame)), preserve_index=False)
+    is_empty = file.tell() == 0
+    if is_empty:
         file.write(codecs.BOM_UTF8)  # without this mark, Excel garbles Korean and accents
-        pyarrow.csv.write_csv(table, file)
+    pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=is_empty))
 
 
 def spreadsheet_safe(frame: pd.DataFrame) -> pd.DataFrame:

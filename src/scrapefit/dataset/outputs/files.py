@@ -6,6 +6,7 @@ from pathlib import Path
 
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs.csv import write_csv
+from scrapefit.dataset.outputs.destination import Destination
 from scrapefit.dataset.outputs.jsonl import write_jsonl
 from scrapefit.dataset.outputs.parquet import write_parquet
 from scrapefit.dataset.outputs.sqlite import write_sqlite
@@ -23,8 +24,8 @@ WRITERS: dict[Format, Callable[[Dataset, Path], None]] = {
 }
 
 
-def write_files(dataset: Dataset, settings: DatasetSettings, folder: Path) -> list[Path]:
-    return write_formats(dataset, folder / "dataset", settings.formats)
+def write_files(dataset: Dataset, settings: DatasetSettings, destination: Destination) -> list[Path]:
+    return write_formats(dataset, destination.drafts / "dataset", settings.formats)
 
 
 def write_formats(dataset: Dataset, stem: Path, formats: Iterable[Format] = ()) -> list[Path]:

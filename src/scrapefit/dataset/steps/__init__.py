@@ -9,6 +9,7 @@ from scrapefit.dataset.steps.append import append
 from scrapefit.dataset.steps.columns import derive, drop, rename
 from scrapefit.dataset.steps.context import Context
 from scrapefit.dataset.steps.filters import unique, where
+from scrapefit.dataset.steps.track import track
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +27,7 @@ SHAPING_STEPS: dict[str, Step] = {
 # These put a run that has passed together with the earlier ones.
 HISTORY_STEPS: dict[str, Step] = {
     "append": append,
+    "track": track,
 }
 
 
@@ -34,6 +36,13 @@ def shape(dataset: Dataset, context: Context) -> Dataset:
     dataset = _run(SHAPING_STEPS, dataset, context)
     names = sorted(dataset.frame.columns, key=lambda name: name.startswith("_"))
     return replace(dataset, frame=dataset.frame[names].reset_index(drop=True))
+
+
+def shape_unfiltered(dataset: Dataset, context: Context) -> Dataset | None:
+    """For `track`, to which a row that `where` removes is not gone. None where there are no such rows."""
+    if not (context.settings.track and context.settings.where and context.earlier):
+        return None
+    return shape(dataset, replace(context, settings=context.settings.model_copy(update={"where": None})))
 
 
 def add_history(dataset: Dataset, context: Context) -> Dataset:

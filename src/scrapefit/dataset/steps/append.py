@@ -1,124 +1,33 @@
-"""The step `append`: earlier runs' rows, then this run's. A column must mean the same in both."""
+"""The step `append`: earlier runs' rows, then this run's."""
 
-import ast
 from dataclasses import replace
-from typing import Any, NoReturn
-
-import pandas as pd
-import pyarrow as pa
 
 from scrapefit.dataset.dataset import Dataset
-from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.steps.context import Context
+from scrapefit.dataset.steps.continued import continued, run_stamp
 from scrapefit.dataset.steps.filters import repeats
-from scrapefit.dataset.typing.arrow import concatenated, from_series, to_pandas
-from scrapefit.dataset.typing.columns import TOTAL
-from scrapefit.dataset.typing.replay import in_unit_of
-from scrapefit.errors import DataError
-from scrapefit.job.expression import parse_expression, with_columns_renamed
-from scrapefit.values.column_type import ColumnType
 
 STAMP = "_fetched_at"
 
 
 def append(dataset: Dataset, context: Context) -> Dataset:
-    dataset = replace(dataset, frame=dataset.frame.assign(**{STAMP: _stamp(context.started)}))
+    dataset = replace(dataset, frame=dataset.frame.assign(**{STAMP: run_stamp(context.started)}))
     earlier = context.earlier
     if earlier is None:
         return dataset
     if dataset.frame.empty:
         return replace(earlier, notes=dataset.notes)
 
-    for name in _filled_columns(earlier.frame) & _filled_columns(dataset.frame):
-        _require_same_formula(name, earlier.schema, dataset.schema)
-        dataset.frame[name] = _in_earlier_unit(name, dataset, earlier.schema)
-    frame = _stacked(earlier.frame, dataset.frame)
-    if context.settings.unique:
-        frame = frame[~repeats(frame, context.settings.unique, keep="last")].reset_index(drop=True)
-    return replace(dataset, frame=frame, schema=_lasting_schema(earlier.schema, dataset))
+    dataset = continued(earlier, dataset, key="dataset.append")
+    if not context.settings.unique:
+        return dataset
+    is_replaced = repeats(dataset.frame, context.settings.unique, keep="last")
+    return replace(dataset, frame=dataset.frame[~is_replaced].reset_index(drop=True))
 
 
 def without_run(history: Dataset, started: float) -> Dataset | None:
     """The other runs' rows, if there are any. A run that is resumed or read again replaces its own."""
     frame = history.frame
     if STAMP in frame:
-        frame = frame[frame[STAMP] != _stamp(started)]
+        frame = frame[frame[STAMP] != run_stamp(started)]
     return None if frame.empty else replace(history, frame=frame)
-
-
-def _stamp(started: float) -> pd.Timestamp:
-    return pd.Timestamp(started, unit="s", tz="UTC").floor("us").as_unit("us")
-
-
-def _filled_columns(frame: pd.DataFrame) -> set[str]:
-    return set(frame.columns[frame.notna().any()])
-
-
-def _in_earlier_unit(name: str, latest: Dataset, before: Schema) -> pd.Series:
-    old, new = before.types.get(name, ColumnType()), latest.schema.types.get(name, ColumnType())
-    converted = in_unit_of(latest.frame[name], new, old)
-    if converted is None:
-        _refuse(name, f"was in {old.shown_unit} before and is in {new.shown_unit} now")
-    return converted
-
-
-def _require_same_formula(name: str, before: Schema, now: Schema) -> None:
-    old, new = _formula(name, before), _formula(name, now)
-    if old != new:
-        _refuse(name, f"was {old} before and is {new} now")
-
-
-def _formula(name: str, schema: Schema) -> str:
-    if name not in schema.derived:
-        return "read from the page"
-    as_written = with_columns_renamed(schema.derived[name], {raw: own for own, raw in schema.in_place.items()})
-    return f"derived as `{ast.unparse(parse_expression(as_written))}`"
-
-
-def _stacked(earlier: pd.DataFrame, latest: pd.DataFrame) -> pd.DataFrame:
-    """By way of Arrow, where a column that one side lacks keeps its type: pandas would round long integers."""
-    columns = {}
-    for name in dict.fromkeys([*earlier, *latest]):
-        old, new = (from_series(part[name]) if name in part else pa.nulls(len(part)) for part in (earlier, latest))
-        was, now = _family(old), _family(new)
-        if was and now and was != now:
-            _refuse(name, f"held {was} before and holds {now} now", advice="State its type under `types`, or give")
-        values = concatenated([old, new])
-        columns[name] = to_pandas(values.fill_null(False) if name == TOTAL else values)
-    return pd.DataFrame(columns, copy=False)
-
-
-def _family(values: Any) -> str | None:
-    """A list counts as its items do, so a value may become a list. An empty column says nothing."""
-    if pa.types.is_large_list(values.type):
-        values = values.flatten()
-    if values.null_count == len(values):
-        return None
-    families = {"i": "numbers", "u": "numbers", "f": "numbers", "M": "dates", "b": "booleans"}
-    return families.get(pd.ArrowDtype(values.type).kind, "text")
-
-
-def _lasting_schema(before: Schema, latest: Dataset) -> Schema:
-    """What earlier runs showed of a column, such as its unit, outlasts a run that does not show it."""
-    filled = _filled_columns(latest.frame)
-    types = latest.schema.types | before.types
-    for name, new in latest.schema.types.items():
-        if name in filled:
-            types[name] = _with_what_was_known(new, types[name])
-    gone = {name: formula for name, formula in before.derived.items() if name not in latest.frame}
-    return replace(latest.schema, types=types, derived=gone | latest.schema.derived)
-
-
-def _with_what_was_known(new: ColumnType, old: ColumnType) -> ColumnType:
-    if new.family != old.family:
-        return new
-    return new._replace(
-        currency=old.currency or new.currency,
-        unit=old.unit or new.unit,
-        style=old.style if old.shown_unit else new.style,
-        order=new.order or old.order,
-    )
-
-
-def _refuse(name: str, change: str, *, advice: str = "Give") -> NoReturn:
-    raise DataError(f"dataset.append: {name!r} {change}. {advice} it a new name, or start anew with another --out.")

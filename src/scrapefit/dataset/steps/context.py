@@ -11,3 +11,10 @@ class Context:
     settings: DatasetSettings
     started: float = 0  # when the run began, in seconds since 1970
     earlier: Dataset | None = None  # what the last good run stored, if the job keeps a history
+
+    # What `track` must know, to tell a change on the site from one in what was had of it.
+    is_offline: bool = False
+    has_lost_pages: bool = False
+    has_same_rules: bool = True  # as the last good run
+    listing_columns: frozenset[str] = frozenset()  # those that need no followed page, by their names on the page
+    unfiltered: Dataset | None = None  # this run's rows as they would be without `where`

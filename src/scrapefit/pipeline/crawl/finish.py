@@ -3,27 +3,41 @@
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from scrapefit.crawler.checks import page_faults, remarks, rule_faults
+from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.crawler.secrets import Secrets
 from scrapefit.dataset.assemble import Assembly, assemble
 from scrapefit.dataset.checks import expectation_faults
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs import write_outputs
+from scrapefit.dataset.outputs.destination import Destination
 from scrapefit.dataset.outputs.files import write_formats
-from scrapefit.dataset.steps import add_history, shape
+from scrapefit.dataset.steps import add_history, shape, shape_unfiltered
 from scrapefit.dataset.steps.context import Context
 from scrapefit.dataset.typing.decision import Origin
 from scrapefit.errors import DataError
 from scrapefit.job.job import Job
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
-from scrapefit.pipeline.crawl.history import read_history
+from scrapefit.pipeline.crawl.history import read_history, would_add_history
 from scrapefit.pipeline.crawl.last_good import LastGood, read_last_good
 from scrapefit.pipeline.crawl.summary import Summary, summarize, write_summary
 from scrapefit.pipeline.folder import Update
 
 _PARTIAL, _PREVIEW = "dataset.partial", "dataset.preview"
+_NO_HISTORY_OFFLINE = (
+    "The archived pages are not those of the last good run, and --offline adds no history, so this is only a preview."
+)
+
+
+class _Shaped(NamedTuple):
+    """The dataset as far as it can be made."""
+
+    dataset: Dataset
+    fault: str | None = None  # what stopped it
+    unfiltered: Dataset | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +46,7 @@ class Crawled:
     summary: Summary
     files: list[Path]  # where they are once the update is committed
     update: Update | None  # of the run's folder, if it has one
+    is_preview: bool = False
 
     @property
     def complaint(self) -> str | None:
@@ -42,15 +57,27 @@ class Crawled:
         return "\n".join(lines) or None
 
 
-def finish(job: Job, result: CrawlResult, update: Update | None, *, began: float, preview: bool) -> Crawled:
+def finish(job: Job, result: CrawlResult, update: Update | None, options: CrawlOptions, *, began: float) -> Crawled:
     """A fault does not stop the work: the rows go as far as they can, so that the user can see what was had."""
     last_good = read_last_good(update.folder) if update else None
     earlier = read_history(job, update.folder, started=result.started) if update else None
-    context = Context(settings=job.dataset, started=result.started, earlier=earlier)
+    preview = options.is_partial
+    if options.offline and not preview and update and would_add_history(job, update.folder, started=result.started):
+        preview = True
+        result.notes.append(_NO_HISTORY_OFFLINE)
 
     assembly = assemble(job.levels, result.pages_by_level, result.lost_branches)
+    context = Context(
+        settings=job.dataset,
+        started=result.started,
+        earlier=earlier,
+        is_offline=options.offline,
+        has_lost_pages=bool(result.failures),
+        has_same_rules=last_good is not None and last_good.has_rules_of(job),
+        listing_columns=assembly.listing_columns,
+    )
     faults = [*page_faults(result, job.expect), *rule_faults(job, result, assembly.fills)]
-    dataset, data_fault = _typed_and_shaped(assembly, context)
+    dataset, data_fault, unfiltered = _typed_and_shaped(assembly, context)
     del assembly  # to free the raw text
     if data_fault and not faults:  # after another fault, it most likely follows from that one
         faults.append(data_fault)
@@ -61,14 +88,14 @@ def finish(job: Job, result: CrawlResult, update: Update | None, *, began: float
         try:
             faults += expectation_faults(dataset.frame, job.expect, last_good.rows_for(job) if last_good else None)
             if not faults:
-                dataset = add_history(dataset, context)
+                dataset = add_history(dataset, replace(context, unfiltered=unfiltered))
         except DataError as error:
             faults.append(str(error))
 
     faults = [Secrets.of(job).hide(fault.strip()) for fault in faults]
     summary = summarize(result, dataset, faults, seconds=time.perf_counter() - began)
     if update is None:
-        return Crawled(dataset, summary, files=[], update=None)
+        return Crawled(dataset, summary, files=[], update=None, is_preview=preview)
 
     with update.writing() as drafts:
         if preview:
@@ -77,26 +104,26 @@ def finish(job: Job, result: CrawlResult, update: Update | None, *, began: float
             files = write_formats(dataset, drafts / _PARTIAL)
             write_summary(summary, last_good, drafts)
         else:
-            files = write_outputs(dataset, job.dataset, drafts)
+            files = write_outputs(dataset, job.dataset, Destination(drafts=drafts, folder=update.folder))
             write_summary(summary, LastGood.of(job, rows=own_rows, files=files), drafts)
             # A format that the job no longer asks for would go on showing an earlier run's rows.
             update.remove([f"{_PARTIAL}.parquet", *(last_good.files if last_good else ())])
-    return Crawled(dataset, summary, files=[update.folder / file.name for file in files], update=update)
+    files = [update.folder / file.name for file in files]
+    return Crawled(dataset, summary, files=files, update=update, is_preview=preview)
 
 
-def _typed_and_shaped(assembly: Assembly, context: Context) -> tuple[Dataset, str | None]:
-    """The dataset as far as it can be made, and what stopped it."""
+def _typed_and_shaped(assembly: Assembly, context: Context) -> _Shaped:
     origins = _with_earlier_types(assembly.origins, context)
     try:
         typed = Dataset.from_rows(assembly.rows, assembly.type_rules, origins=origins)
     except DataError as error:
-        return Dataset.from_rows(assembly.rows, {EVERY_COLUMN: TypeRule(type="text")}), str(error)
+        return _Shaped(Dataset.from_rows(assembly.rows, {EVERY_COLUMN: TypeRule(type="text")}), str(error))
     if not len(typed.frame):
-        return typed, None
+        return _Shaped(typed)
     try:
-        return shape(typed, context), None
+        return _Shaped(shape(typed, context), unfiltered=shape_unfiltered(typed, context))
     except DataError as error:
-        return typed, str(error)
+        return _Shaped(typed, str(error))
 
 
 def _with_earlier_types(origins: dict[str, Origin], context: Context) -> dict[str, Origin]:

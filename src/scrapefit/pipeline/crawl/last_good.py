@@ -13,7 +13,10 @@ SUMMARY_FILE = "crawl.json"
 _KEYS_THAT_CHOOSE_NO_ROWS = frozenset(
     {"http", "headers", "login", "expect", "fields", "types", "locale", "encoding", "engine"}
     | {"dataset.rename", "dataset.drop", "dataset.append", "dataset.formats"}
+    | {"dataset.track", "dataset.database"}
 )
+# Nor is an edit to any of these a reason for there to be other columns.
+_KEYS_THAT_MAKE_NO_COLUMNS = frozenset({"http", "headers", "login", "expect", "dataset.formats", "dataset.database"})
 
 
 class LastGood(NamedTuple):
@@ -21,10 +24,20 @@ class LastGood(NamedTuple):
     rows: int  # of that run alone
     files: Sequence[str] = ()
     has_history: bool | None = None  # None where it was not recorded
+    rules: str | None = None  # the fingerprint of what made its columns
 
     @classmethod
     def of(cls, job: Job, *, rows: int, files: Sequence[Path]) -> "LastGood":
-        return cls(_fingerprint(job), rows, [path.name for path in files], job.dataset.keeps_history)
+        return cls(
+            job=_fingerprint(job),
+            rows=rows,
+            files=[path.name for path in files],
+            has_history=job.dataset.keeps_history,
+            rules=job.fingerprint(leaving_out=_KEYS_THAT_MAKE_NO_COLUMNS),
+        )
+
+    def has_rules_of(self, job: Job) -> bool:
+        return self.rules == job.fingerprint(leaving_out=_KEYS_THAT_MAKE_NO_COLUMNS)
 
     def rows_for(self, job: Job) -> int | None:
         """The count that `expect.shrink` compares with, unless the job now asks for other rows."""

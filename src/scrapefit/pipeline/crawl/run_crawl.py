@@ -16,6 +16,7 @@ from scrapefit.crawler.engine import crawl_pages
 from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.crawler.urls import file_path
+from scrapefit.dataset.database import require_database, write_database
 from scrapefit.errors import CrawlError, DataWarning, UsageError
 from scrapefit.job.job import Job
 from scrapefit.job.load import JobSource, load_job
@@ -80,8 +81,12 @@ def crawling(job: Job, out: Folder, options: CrawlOptions) -> Iterator["Crawled"
     """
     folder = None if out is None else Path(out)
     _require_possible(job, folder, options)
+    if not options.is_partial:
+        require_database(job, folder)
     if folder is None:
-        yield _crawled(job, options, archive=None, update=None)
+        crawled = _crawled(job, options, archive=None, update=None)
+        _fill_database(job, crawled, folder)
+        yield crawled
         return
     with updating(folder) as update, closing(Archive(folder / ARCHIVE)) as archive:
         if not options.is_partial:
@@ -91,9 +96,9 @@ def crawling(job: Job, out: Folder, options: CrawlOptions) -> Iterator["Crawled"
             yield crawled
         except Exception:
             if not update.is_abandoned:
-                _commit(crawled, archive, update)
+                _commit(job, crawled, archive, update)
             raise
-        _commit(crawled, archive, update)
+        _commit(job, crawled, archive, update)
 
 
 def _require_possible(job: Job, folder: Path | None, options: CrawlOptions) -> None:
@@ -116,14 +121,21 @@ def _crawled(job: Job, options: CrawlOptions, *, archive: Archive | None, update
             require_unchanged(inputs, since=result.started)
     from scrapefit.pipeline.crawl.finish import finish
 
-    return finish(job, result, update, began=began, preview=options.is_partial)
+    return finish(job, result, update, options, began=began)
 
 
 def _files_read(result: CrawlResult) -> list[Path]:
     return [file_path(page.url) for pages in result.pages_by_level for page in pages if page.url.startswith("file:")]
 
 
-def _commit(crawled: "Crawled", archive: Archive, update: Update) -> None:
+def _fill_database(job: Job, crawled: "Crawled", folder: Path | None) -> None:
+    if crawled.summary["ok"] and not crawled.is_preview:
+        write_database(crawled.dataset, job, folder)
+
+
+def _commit(job: Job, crawled: "Crawled", archive: Archive, update: Update) -> None:
+    # The database goes first, since it may refuse. If the process dies just after, the next good run fills it anew.
+    _fill_database(job, crawled, update.folder)
     # Only a run that failed, and lost pages, leaves something to resume. An offline run or a preview has no entry.
     if crawled.summary["ok"] or not crawled.summary["pages"]["failed"]:
         archive.complete()

@@ -9,6 +9,7 @@ import pandas as pd
 
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.steps.track import Tracked
 from scrapefit.pipeline.crawl.last_good import SUMMARY_FILE, LastGood
 
 FORMAT_VERSION = 1
@@ -20,7 +21,7 @@ _KINDS = {"i": "integer", "u": "integer", "f": "number", "M": "date", "b": "bool
 
 def summarize(result: CrawlResult, dataset: Dataset, faults: list[str], *, seconds: float) -> Summary:
     failed = len(result.failures)
-    return {
+    summary = {
         "version": FORMAT_VERSION,
         "ok": not faults,
         "started": datetime.fromtimestamp(result.started, UTC).isoformat(timespec="seconds"),
@@ -40,6 +41,9 @@ def summarize(result: CrawlResult, dataset: Dataset, faults: list[str], *, secon
         "notes": dataset.notes,
         "faults": faults,
     }
+    if isinstance(dataset, Tracked):
+        summary["changes"] = dataset.counts
+    return summary
 
 
 def describe_columns(dataset: Dataset) -> list[dict[str, Any]]:

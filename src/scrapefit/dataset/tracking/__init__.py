@@ -1,0 +1,1 @@
+"""Rows followed from run to run: what is new, what changed, and what is gone."""
