@@ -16,6 +16,8 @@ from scrapefit.page.query.css import CssSelector
 from scrapefit.page.query.jsonpath import is_json_path
 from scrapefit.page.query.languages import parse_selector
 
+_MOST_PATHS = 10
+
 
 def is_another_match(block: Block, name: str, spot: PageSpot) -> bool:
     """Whether a plain click there means more of this field, and not a new one."""
@@ -114,7 +116,8 @@ def _selector_for(rows: Sequence[Element]) -> str:
         yield (wide := rows_selector(in_order))
         yield ", ".join(dict.fromkeys(map(rows_selector, families.values())))
         extras = [Element(page, node).path for node in page.select(wide) if node not in wanted]
-        yield f":is({wide}):not({', '.join(extras)})"
+        if len(extras) <= _MOST_PATHS:
+            yield f":is({wide}):not({', '.join(extras)})"
 
     if css := next((css for css in candidates() if set(page.select(css)) == wanted), None):
         return css
@@ -128,6 +131,11 @@ def _without_its_class(block: Block, row: Element) -> str | None:
         if not is_state(name) and len([each for each in block.rows if name in each.classes]) <= len(block.rows) / 2:
             return f"{f':is({css})' if ',' in css else css}:not({class_selector(name)})"
     return None
+
+
+def _is_inside_the_row(*selectors: str) -> bool:
+    """A pseudo-element alone reads the row itself, and can be neither joined nor narrowed."""
+    return all(css and not css.startswith("::") for css in selectors)
 
 
 def _is_css(selector: str) -> bool:
@@ -153,7 +161,7 @@ def _widen(block: Block, name: str, wanted: list[Element]) -> None:
     others = [other for other in block.rules.fields if other != name and take_of(block, other) == take]
     foreign = {each for other in others for elements in block.matches(other) for each in elements} - set(wanted)
     own = list(_selectors(block, wanted[-1], take))
-    joined = [f"{old.removesuffix(take)}, {css}" for css in own if _is_css(old)]
+    joined = [f"{old.removesuffix(take)}, {css}" for css in own if _is_css(old) and _is_inside_the_row(old, css)]
     for css in [*(css for css in own if ":nth-" not in css), *joined]:
         by_row = _found_by(block, css)
         read = {each for elements in by_row for each in (elements if is_list else elements[:1])}
@@ -175,7 +183,7 @@ def _narrower_field(block: Block, name: str, element: Element) -> Field | None:
     marks += [f"{outer} > {tag_of(element)}" for outer in (names(element.parent) if element.parent else ())]
     old = block.rules.fields[name].css.removesuffix(take)
     bases = [old] if old in plain else plain[:2]
-    for css in [*(f"{base}:not({mark})" for base in bases if base for mark in marks), *plain]:
+    for css in [*(f"{base}:not({mark})" for base in bases if _is_inside_the_row(base) for mark in marks), *plain]:
         if not css or (":nth-" in css and not is_list) or css.startswith("> "):
             continue
         read = {each for elements in _found_by(block, css + take) for each in (elements if is_list else elements[:1])}
