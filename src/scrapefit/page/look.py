@@ -29,8 +29,8 @@ class Name(NamedTuple):
 
     @classmethod
     def of(cls, page: Page) -> "Name":
-        nodes = page.root.select_one("head > title"), page.root.select_one("h1")
-        return cls(*("" if node is None else tidy(node.text)[:200] for node in nodes))
+        heading = page.root.find("h1")
+        return cls(title_of(page), "" if heading is None else tidy(heading.text)[:200])
 
     @property
     def title_parts(self) -> set[str]:
@@ -64,7 +64,13 @@ class Look:
 
 
 def has_password(page: Page) -> bool:
-    return page.root.select_one('input[type="password" i]') is not None
+    is_mentioned = "assword" in page.source or "ASSWORD" in page.source  # much quicker than a search of the tree
+    return is_mentioned and page.root.select_one('input[type="password" i]') is not None
+
+
+def title_of(page: Page) -> str:
+    title = page.root.find("title")
+    return "" if title is None or title.namespace != page.root.namespace else tidy(title.text)[:200]
 
 
 def is_dead_end(page: Page) -> bool:

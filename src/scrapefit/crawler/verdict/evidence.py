@@ -16,7 +16,7 @@ from scrapefit.extract.json_data import parse_json
 from scrapefit.extract.reading import Reading
 from scrapefit.job.rules import Rules
 from scrapefit.page.links import absolute
-from scrapefit.page.look import Look, Name, has_password, is_dead_end, look_of_json, look_of_page, meta_refresh
+from scrapefit.page.look import Look, has_password, is_dead_end, look_of_json, look_of_page, meta_refresh, title_of
 from scrapefit.page.payload import Payload
 from scrapefit.page.query.jsonpath import is_json_path, parse_json_path
 
@@ -122,7 +122,7 @@ def _is_thin(reading: Reading, watch: Watch, row_count: int, filled: int, is_mar
         return True
     if watch.plain_title is None:
         return is_dead_end(page)
-    title = Name.of(page).title
+    title = title_of(page)
     return watch.plain_title not in title if watch.plain_title else bool(title)
 
 
