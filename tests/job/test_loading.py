@@ -119,3 +119,13 @@ def test_any_yaml_is_a_job_or_a_job_error(load, keys):
         assert load(yaml.safe_dump({"url": "https://example.org/", **keys})).addresses
     except scrapefit.JobError as error:
         assert "job.yaml:" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("```yaml\nurl: a.html\n```\n", "Remove the ``` lines"), ("url:\xa0a.html\nrows: li\n", "no-break")],
+)
+def test_what_comes_with_a_job_copied_from_a_web_page_is_named(tmp_path, text, cause):
+    (tmp_path / "job.yaml").write_text(text, encoding="utf-8")
+    with pytest.raises(scrapefit.JobError, match=cause):
+        load_job(tmp_path / "job.yaml")

@@ -71,6 +71,10 @@ class YamlFile:
         line = (error.context_mark if opened and error.context_mark else error.problem_mark).line
         if r"'\t'" in problem:
             advice = "Use spaces, not tabs."
+        elif "'`'" in problem and self._lines[line].startswith("```"):
+            advice = "Remove the ``` lines, which came with it from a web page."
+        elif any(":\xa0" in near for near in self._lines[max(line - 1, 0) : line + 1]):
+            advice = "A no-break space follows a colon here, as in text copied from a web page; type a plain one."
         elif "escape" in problem:
             advice = "Text with a backslash goes in 'single quotes'."
         else:
