@@ -48,6 +48,12 @@ def test_an_absurd_number_gets_valid_json_and_a_page(client, value):
     assert client.get("/", query_string={"층": value}).status_code == 200
 
 
+def test_a_korean_amount_may_be_typed_with_its_won_but_no_other_currency(folders):
+    client = create_app(scrapefit.load(folders["classification"]).model).test_client()
+    bare, won, dollars = (client.post("/predict", json={"가격": text}) for text in ("9억 500만", "9억 500만원", "$9"))
+    assert won.status_code == 200 and won.json == bare.json and dollars.status_code == 400
+
+
 def test_the_server_answers_only_to_loopback_names(client):
     assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
 

@@ -32,11 +32,16 @@ def fitted(figure: Figure, kind: ColumnType) -> Figure | None:
         return figure
     figure = unscaled(figure, kind)
     factor = conversion(figure.unit, kind.unit, kind.language) if figure.unit else 1
-    if factor is None or figure.currency not in ("", kind.currency):
+    if factor is None or figure.currency not in ("", kind.currency or _implied_currency(kind)):
         return None
     if kind.bare_power and figure.is_bare:
         return figure._replace(power=figure.power + kind.bare_power, is_plain=False)
     return figure if factor == 1 else figure._replace(factor=factor)
+
+
+def _implied_currency(kind: ColumnType) -> str:
+    """Korean sites leave the 원 off `3억 5,000`, and people type it."""
+    return "₩" if not kind.unit and set(kind.style.myriads) & set("만억조") else ""
 
 
 def unscaled(figure: Figure, kind: ColumnType) -> Figure:
