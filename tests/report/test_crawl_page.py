@@ -29,6 +29,16 @@ def test_run_reports_on_a_job_with_no_model(cli):
     assert texts(report, "#rows tbody th") == ["<i>Lamp", "Desk", "Rug"]
 
 
+def test_pages_that_could_not_be_had_are_named(cli, site):
+    site.pages["/1"] = TABLE
+    job = f"url: [{site.url}/1, {site.url}/2]\ntable: table\nhttp: {{rate: 1000}}\nexpect: {{failed: 1}}\n"
+    Path("shop.yaml").write_text(job, encoding="utf-8")
+    run = cli("run", "shop.yaml")
+    assert run.exit_code == 0, run.output
+    assert texts("out/shop/report.html", ".verdict") == ["3 rows from 1 page. 1 page could not be had."]
+    assert texts("out/shop/report.html", "#problems a") == [f"{site.url}/2"]
+
+
 def test_it_needs_no_scikit_learn(cli):
     write_job()
     script = "import sys; sys.modules['sklearn'] = sys.modules['scipy'] = None; from scrapefit.cli import main; main()"

@@ -15,10 +15,10 @@ def serve(folder: Path, port: int) -> None:
     from waitress import create_server
 
     from scrapefit.pipeline.result import load
-    from scrapefit.report.data.changes import read_changes
+    from scrapefit.report.data.changes import latest_changes
     from scrapefit.report.server import create_app
 
-    app = create_app(load(folder).model, read_changes(folder))
+    app = create_app(load(folder).model, latest_changes(folder))
     try:
         server = create_server(app, host="127.0.0.1", port=port)
     except OSError as error:

@@ -116,12 +116,12 @@ class Result:
 def write_result(result: Result, update: Update) -> None:
     """Add the model's files to an update of their folder."""
     from scrapefit.model.store.folder import save_model
-    from scrapefit.report.data.changes import read_changes
+    from scrapefit.report.data.changes import latest_changes
     from scrapefit.report.page import Report
 
     model = result.model
     with update.writing() as drafts:
-        changes = read_changes(drafts, update.folder)
+        changes = latest_changes(drafts, update.folder)
     report, predictions = Report(model, changes).html(), scored_table(model)
     with update.writing() as drafts:
         save_model(model, drafts)

@@ -4,14 +4,12 @@ from collections import Counter
 from datetime import datetime
 from typing import Any
 
-import pandas as pd
-
 from scrapefit.column_names import is_about_the_row
 from scrapefit.crawler.urls import without_login
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.model.column_kinds import simplified
 from scrapefit.phrases import counted
-from scrapefit.report.data.changes import history
+from scrapefit.report.data.changes import Changes, history
 from scrapefit.report.data.profile import profile
 from scrapefit.report.data.titles import web_address
 from scrapefit.report.data.view import DataView
@@ -23,7 +21,7 @@ MOST_CAUSES = 20
 FIRST_ROWS, FIRST_COLUMNS = 10, 12
 
 
-def crawl_html(name: str, dataset: Dataset, summary: dict[str, Any], changes: pd.DataFrame | None = None) -> str:
+def crawl_html(name: str, dataset: Dataset, summary: dict[str, Any], changes: Changes | None = None) -> str:
     """`summary` is the content of `crawl.json`."""
     view, pages = DataView(dataset, simplified(dataset.frame)), summary["pages"]
     lost = pages["failed"] + pages["skipped"]

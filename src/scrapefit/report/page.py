@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import pandas as pd
-
 from scrapefit.model.model import Model
 from scrapefit.report.charts.bars import bars, percent
 from scrapefit.report.charts.features import feature_plots
 from scrapefit.report.charts.fit import fit_plots
 from scrapefit.report.charts.timeline import timeline_plot
-from scrapefit.report.data.changes import history
+from scrapefit.report.data.changes import Changes, history
 from scrapefit.report.data.profile import profile
 from scrapefit.report.form.form import Form
 from scrapefit.report.model_view import ModelView
@@ -30,7 +28,7 @@ def summary_html(model: Model) -> str:
 class Report:
     """Does the work that only a report needs, once, however often the page is then shown."""
 
-    def __init__(self, model: Model, changes: pd.DataFrame | None = None) -> None:
+    def __init__(self, model: Model, changes: Changes | None = None) -> None:
         """`changes` is the history of a tracked dataset."""
         view = self.view = ModelView(model)
         target = model.target

@@ -10,7 +10,9 @@ from markupsafe import Markup, escape
 from scrapefit.phrases import counted
 from scrapefit.version import VERSION
 
-_SPACED_FIGURE = re.compile(r"(?<![\w.,#])[+−-]?\d[\d.,]{0,20}(?:[조억만]? (?:\d[\d.,]{2,9}|[€$£₽])){1,4}[조억만]?")
+_DATE = r"\d{4}-\d\d-\d\d"
+_SPACED_NUMBER = r"[+−-]?\d[\d.,]{0,20}(?:[조억만]? (?:\d[\d.,]{2,9}|[€$£₽])){1,4}[조억만]?"
+_FIGURE = re.compile(rf"(?<![\w.,#])(?:{_DATE}|{_SPACED_NUMBER})")
 
 
 def render(template: str, **context: Any) -> str:
@@ -30,4 +32,4 @@ def _templates() -> Environment:
 
 def _unbroken(text: str) -> Markup:
     """Keeps each figure on one line. Broken in two, `13억 2,700만` would read as two figures."""
-    return Markup(_SPACED_FIGURE.sub(r'<span class="figure">\g<0></span>', str(escape(text))))
+    return Markup(_FIGURE.sub(r'<span class="figure">\g<0></span>', str(escape(text))))

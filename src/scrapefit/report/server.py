@@ -2,20 +2,20 @@
 
 from typing import Any
 
-import pandas as pd
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from scrapefit.errors import Error
 from scrapefit.model.answers import UnfitValues, inputs, settable, type_values
 from scrapefit.model.model import Model
+from scrapefit.report.data.changes import Changes
 from scrapefit.report.form.answer import finite_records
 from scrapefit.report.form.fields import blank_fields, takes_lists
 from scrapefit.report.form.form import Form, filled_form
 from scrapefit.report.page import Report
 
 
-def create_app(model: Model, changes: pd.DataFrame | None = None) -> Flask:
+def create_app(model: Model, changes: Changes | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     # Answering to no other host name keeps a web page from reading the report by pointing its own name here.
     app.config |= {"TRUSTED_HOSTS": ["127.0.0.1", "localhost"], "MAX_CONTENT_LENGTH": 50_000_000}

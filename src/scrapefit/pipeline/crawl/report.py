@@ -4,7 +4,7 @@ from pathlib import Path
 
 from scrapefit.pipeline.crawl.finish import Crawled
 from scrapefit.report.crawl_page import crawl_html
-from scrapefit.report.data.changes import read_changes
+from scrapefit.report.data.changes import latest_changes
 
 
 def write_crawl_report(name: str, crawled: Crawled) -> Path:
@@ -13,7 +13,7 @@ def write_crawl_report(name: str, crawled: Crawled) -> Path:
     assert update, "only a crawl into a folder has a report"
     file_name = "crawl.html" if (update.folder / "model.json").exists() else "report.html"
     with update.writing() as drafts:
-        changes = read_changes(drafts, update.folder)
+        changes = latest_changes(drafts, update.folder)
     html = crawl_html(name, crawled.dataset, crawled.summary, changes)
     with update.writing() as drafts:
         (drafts / file_name).write_text(html, encoding="utf-8")

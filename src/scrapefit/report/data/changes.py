@@ -6,16 +6,25 @@ from typing import Any
 
 import pandas as pd
 
+from scrapefit.column_names import STATUS
+from scrapefit.dataset.tracking.header import CHANGES_FILE, read_header, reading
 from scrapefit.model.column_kinds import as_text
 from scrapefit.model.findings import listed
 from scrapefit.report.data.view import DataView
 from scrapefit.report.table import Table, Title
 from scrapefit.terminal_text import brief
 
-STATUS = "_status"
-CHANGES_FILE = "changes.parquet"
 KINDS = ("changed", "gone", "back", "new")  # in the order in which a run's changes are listed
 MOST_RUNS, MOST_CHANGES = 12, 50
+
+
+@dataclass(frozen=True)
+class Changes:
+    latest: pd.DataFrame
+    """Those of the latest runs. A year of them may be a million lines."""
+    keys: list[str]
+    count: int
+    run_count: int
 
 
 @dataclass(frozen=True)
@@ -25,42 +34,47 @@ class History:
     latest: Table | None = None
 
 
-def read_changes(*folders: Path) -> pd.DataFrame | None:
-    """The changes in the first of these folders that has any."""
-    paths = [folder / CHANGES_FILE for folder in folders]
-    return next((pd.read_parquet(path) for path in paths if path.is_file()), None)
+def latest_changes(*folders: Path) -> Changes | None:
+    """From the first of these folders that has a history."""
+    for folder in folders:
+        if header := read_header(folder):
+            with reading(folder):
+                moments = pd.read_parquet(folder / CHANGES_FILE, columns=["_at"])["_at"]
+                if moments.empty:
+                    return None
+                runs = moments.drop_duplicates()
+                latest = pd.read_parquet(folder / CHANGES_FILE, filters=[("_at", ">=", runs.nlargest(MOST_RUNS).min())])
+            return Changes(latest.astype({"change": "str"}), list(header.keys), count=len(moments), run_count=len(runs))
+    return None
 
 
-def history(view: DataView, changes: pd.DataFrame | None) -> History | None:
+def history(view: DataView, changes: Changes | None) -> History | None:
     if STATUS not in view.frame:
         return None
     counts = view.frame[STATUS].value_counts()
     states = [f"{counts[status]:,} {status}" for status in (*KINDS, "same") if counts.get(status)]
     summary = f"The rows after the last run: {listed(states)}." if states else ""
-    if changes is None or changes.empty:
+    if changes is None:
         return History(summary)
-    keys = [name for name in changes if name not in ("_at", "change", "column", "before", "after")]
-    changes = changes.astype({"change": "str"})
-    return History(summary, runs=_runs(changes, keys), latest=_latest(view, changes, keys))
+    return History(summary, runs=_runs(changes), latest=_latest(view, changes))
 
 
-def _runs(changes: pd.DataFrame, keys: list[str]) -> Table:
-    by_row = changes.drop_duplicates(["_at", *keys, "change"])
+def _runs(changes: Changes) -> Table:
+    by_row = changes.latest.drop_duplicates(["_at", *changes.keys, "change"])
     counts = by_row.groupby(["_at", "change"]).size().unstack(fill_value=0).reindex(columns=KINDS, fill_value=0)
-    latest = counts.sort_index(ascending=False).head(MOST_RUNS)
-    rows = [[_moment(at), *(f"{count:,}" for count in line)] for at, *line in latest.itertuples()]
-    note = f"The latest {MOST_RUNS} of {len(counts):,} runs that saw a change." if len(counts) > MOST_RUNS else ""
-    return Table("Rows by run", ["Run (UTC)", *(kind.capitalize() for kind in KINDS)], rows, note)
+    rows = [[_moment(at), *(f"{count:,}" for count in line)] for at, *line in counts[::-1].itertuples()]
+    note = f"The latest {len(rows)} of {changes.run_count:,} such runs." if len(rows) < changes.run_count else ""
+    return Table("Runs that saw a change", ["Run (UTC)", *(kind.capitalize() for kind in KINDS)], rows, note)
 
 
-def _latest(view: DataView, changes: pd.DataFrame, keys: list[str]) -> Table:
-    ranked = changes.assign(_rank=pd.Index(KINDS).get_indexer(changes["change"]))
+def _latest(view: DataView, changes: Changes) -> Table:
+    ranked = changes.latest.assign(_rank=pd.Index(KINDS).get_indexer(changes.latest["change"]))
     latest = ranked.sort_values(["_at", "_rank"], ascending=[False, True], kind="stable").head(MOST_CHANGES)
     rows: list[list[str | Title]] = [
         [title, _what_changed(view, change), _moment(change["_at"])]
-        for title, change in zip(_titles(view, latest[keys]), latest.to_dict("records"), strict=True)
+        for title, change in zip(_titles(view, latest[changes.keys]), latest.to_dict("records"), strict=True)
     ]
-    note = f"The latest {len(rows)} of the {len(changes):,} in {CHANGES_FILE}." if len(rows) < len(changes) else ""
+    note = f"The latest {len(rows)} of the {changes.count:,} in {CHANGES_FILE}." if len(rows) < changes.count else ""
     return Table("Latest changes", ["Row", "Change", "When (UTC)"], rows, note, wordy=3)
 
 
@@ -90,7 +104,7 @@ def _what_changed(view: DataView, change: dict[str, Any]) -> str:
     if change["change"] != "changed":
         return str(change["change"])
     name = change["column"]
-    if name in view.private:
+    if name in view.private or name not in view.frame:
         return f"{name} changed"
     return f"{name}: {_written(view, name, change['before'])} → {_written(view, name, change['after'])}"
 
@@ -98,7 +112,7 @@ def _what_changed(view: DataView, change: dict[str, Any]) -> str:
 def _written(view: DataView, name: str, text: Any) -> str:
     if pd.isna(text):
         return "blank"
-    if name in view.frame and view.frame[name].dtype.kind in "iuf":
+    if view.frame[name].dtype.kind in "iuf":
         number = pd.to_numeric(text, errors="coerce")
         if not pd.isna(number):
             return view.written(name, number)

@@ -24,11 +24,7 @@ class Why:
 
 def why(view: ModelView, typed: pd.DataFrame, predicted: float) -> Why:
     base, *amounts = explain(view.model, typed).iloc[0].tolist()
-    largest = sorted(zip(view.model.features, amounts, strict=True), key=lambda part: -abs(part[1]))
-    shown = largest if len(largest) <= MOST_PARTS + 1 else largest[:MOST_PARTS]
-    parts = [(f"{name}: {_value(view, name, typed)}", amount) for name, amount in shown]
-    if rest := largest[len(shown) :]:
-        parts.append((f"the other {len(rest):,} features", sum(amount for _, amount in rest)))
+    parts = _named_parts(view, typed, dict(zip(view.model.features, amounts, strict=True)))
     full = max(abs(amount) for _, amount in parts)
     if view.model.is_regression:
         start = f"The average prediction is {view.outcome(base)}. Your values move it by:"
@@ -37,9 +33,18 @@ def why(view: ModelView, typed: pd.DataFrame, predicted: float) -> Why:
     return Why(start, bars(parts, lambda share: f"{100 * share:+z.0f} points".replace("-", "−"), full), equation="")
 
 
-def _value(view: ModelView, name: str, typed: pd.DataFrame) -> str:
-    value = typed[name].iloc[0]
-    return "blank" if pd.isna(value) else view.written(name, value)
+def _named_parts(view: ModelView, typed: pd.DataFrame, amounts: dict[str, float]) -> list[tuple[str, float]]:
+    """The largest first. The small ones are summed, and so are those of the blank fields."""
+    blank = [name for name in amounts if typed[name].isna().all()]
+    given = sorted((name for name in amounts if name not in blank), key=lambda name: -abs(amounts[name]))
+    shown = given if len(given) <= MOST_PARTS + 1 else given[:MOST_PARTS]
+    parts = [(f"{name}: {view.written(name, typed[name].iloc[0])}", amounts[name]) for name in shown]
+    if rest := given[len(shown) :]:
+        parts.append((f"{len(rest):,} other values", sum(amounts[name] for name in rest)))
+    if blank:
+        label = f"{blank[0]}: blank" if len(blank) == 1 else f"{len(blank):,} blank fields"
+        parts.append((label, sum(amounts[name] for name in blank)))
+    return parts
 
 
 def _own_equation(view: ModelView, typed: pd.DataFrame, predicted: float) -> str:

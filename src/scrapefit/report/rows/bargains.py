@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scrapefit.column_names import STATUS
 from scrapefit.model.answers import LEVEL
 from scrapefit.model.arrays import Array
 from scrapefit.model.model import Model
 from scrapefit.model.predictions import Predictions
 from scrapefit.model.target import Target
 from scrapefit.report.charts.bars import percent
-from scrapefit.report.data.changes import STATUS
 from scrapefit.report.model_view import ModelView
 from scrapefit.report.rows.listing import Listing, entry
 

@@ -19,7 +19,7 @@ PARTS = {
 }
 MOST_LISTED = 20
 MOST_CORRELATIONS, MOST_CONFUSIONS = 10, 12
-MOST_CLASSES_ACROSS = 4
+MOST_CLASSES_ACROSS, TERMS_PER_FEATURE = 4, 4
 # In a larger matrix than this, the eye no longer finds the worst cells.
 EASY_MATRIX = 8
 
@@ -101,13 +101,12 @@ def _coefficients(view: ModelView) -> Table | None:
         write, effect = partial(number, digits=6), "the log-odds of the class"
     lines = list(weights)[:MOST_CLASSES_ACROSS]
     terms = list(weights[lines[0]])
-    if len(terms) > MOST_LISTED:
-        terms.sort(key=partial(_rank_of_term, view))
-    rows = [[term, *(write(weights[line][term]) for line in lines)] for term in terms[:MOST_LISTED]]
+    shown = _leading_terms(view, terms) if len(terms) > MOST_LISTED else terms
+    rows = [[term, *(write(weights[line][term]) for line in lines)] for term in shown]
     rows.append(["(intercept)", *(write(intercepts[line]) for line in lines)])
     notes = [
         f"What one more unit of each adds to {effect}, the others held still.",
-        _part_of(MOST_LISTED, len(terms), "terms"),
+        _part_of(len(shown), len(terms), "terms"),
         _part_of(len(lines), len(weights), "classes"),
     ]
     return Table("Coefficients", ["Term", *lines], rows, " ".join(filter(None, notes)))
@@ -157,12 +156,13 @@ def _per_class(view: ModelView) -> Table | None:
     return Table("By class", ["Class", *(SCORES[key].name for key in keys), "Rows"], rows, note.strip())
 
 
-def _rank_of_term(view: ModelView, term: str) -> int:
-    """How much its feature matters. A term is a feature's name, and may go on with a level or a part."""
-    ranks = (
-        rank for rank, name in enumerate(view.importance) if term == name or term.startswith((f"{name}=", f"{name} "))
-    )
-    return next(ranks, len(view.importance))
+def _leading_terms(view: ModelView, terms: list[str]) -> list[str]:
+    """A few for each feature, in order of importance. A term is a feature's name, alone or with a level or a part."""
+    chosen: list[str] = []
+    for name in list(view.importance)[:MOST_LISTED]:
+        own = [term for term in terms if term == name or term.startswith((f"{name}=", f"{name} (", f"{name} has "))]
+        chosen += own[:TERMS_PER_FEATURE]
+    return list(dict.fromkeys([*chosen, *terms]))[:MOST_LISTED]
 
 
 def _part_of(shown: int, total: int, things: str) -> str:
