@@ -168,6 +168,24 @@ def test_bookkeeping_relative_dates_and_other_units_are_no_changes(crawl_records
     assert rows["_status"].tolist() == ["same", "same"]
 
 
+@pytest.mark.parametrize(
+    ("lang", "before", "after", "status"),
+    [
+        ("en", ["3 days ago", "2 hours ago"], ["4 days ago", "yesterday"], "same"),
+        ("en", ["3 days ago", "5 days ago"], ["4 days ago", "6 days ago"], "same"),
+        ("ko", ["3일 전", "2시간 전"], ["4일 전", "1일 전"], "same"),
+        ("en", ["3 days", "5 days"], ["4 days", "6 days"], "changed"),
+        ("en", ["Only 3 left", "2 hours ago"], ["Only 2 left", "Sold"], "changed"),
+    ],
+)
+def test_a_relative_date_need_not_be_declared(shop, lang, before, after, status):
+    for texts in (before, after):
+        rows = "".join(f"<li><b>{sku}</b><i>10</i><u>{text}</u>" for sku, text in zip("ab", texts, strict=True))
+        shop.site.pages["/list"] = f"<html lang={lang}><ul>{rows}</ul>"
+        tracked = shop.crawl(fields={"sku": "b", "price": "i", "posted": "u"})
+    assert set(tracked["_status"]) == {status}
+
+
 def test_a_key_may_have_several_columns_and_a_row_may_be_listed_twice(crawl_records, shop):
     records = [{"shop": "x", "id": 1, "n": 1}, {"shop": "y", "id": 1, "n": 2}, {"shop": "x", "id": 1, "n": 1}]
     crawl_records(records, {"track": ["shop", "id"]})

@@ -14,7 +14,15 @@ from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.steps.columns import require_columns
 from scrapefit.dataset.steps.context import Context
 from scrapefit.dataset.steps.continued import continued, run_stamp
-from scrapefit.dataset.tracking.compare import ERROR, Mask, cell_texts, differ, needs_followed_page, watched_columns
+from scrapefit.dataset.tracking.compare import (
+    ERROR,
+    Mask,
+    are_relative_dates,
+    cell_texts,
+    differ,
+    needs_followed_page,
+    watched_columns,
+)
 from scrapefit.dataset.tracking.keys import Positions, first_positions, one_row_per_key
 from scrapefit.dataset.typing.arrow import from_series, to_pandas
 from scrapefit.errors import DataError
@@ -161,18 +169,22 @@ def _latest_values(
             source = np.where(is_unknown[rows.after], rows.before, rows.after)
             is_comparable &= ~is_unknown[rows.after] & ~(lost & column.isna().to_numpy())[rows.before]
         columns[name] = column.array.take(source)
-        if name in compared:
-            at = np.flatnonzero(is_comparable)
-            before, after = column.take(rows.before[at]), column.take(rows.after[at])
-            if (is_different := differ(before, after)).any():
-                texts = {"before": cell_texts(before[is_different]), "after": cell_texts(after[is_different])}
-                cells = {"column": name, **{side: to_pandas(values) for side, values in texts.items()}}
-                changed_cells.append(pd.DataFrame(cells, index=at[is_different]))
+        if name in compared and len(cells := _changed_cells(rows, name, np.flatnonzero(is_comparable))):
+            changed_cells.append(cells)
     frame = pd.DataFrame(columns, copy=False)
     if EXCLUDED in frame:
         frame[EXCLUDED] = frame[EXCLUDED].isin([True])
     is_idle = [name for name in (ERROR, EXCLUDED) if name in frame and not frame[name].dropna().any()]
     return frame.drop(columns=is_idle), changed_cells
+
+
+def _changed_cells(rows: _Matched, name: str, among: Positions) -> pd.DataFrame:
+    column = rows.both.frame[name]
+    changed = among[differ(column.take(rows.before[among]), column.take(rows.after[among]))]
+    before, after = cell_texts(column.take(rows.before[changed])), cell_texts(column.take(rows.after[changed]))
+    if are_relative_dates(before, after, name, rows.both.schema):
+        return pd.DataFrame()
+    return pd.DataFrame({"column": name, "before": to_pandas(before), "after": to_pandas(after)}, index=changed)
 
 
 def _has_lost_page(frame: pd.DataFrame, context: Context) -> Mask:

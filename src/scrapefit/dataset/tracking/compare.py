@@ -12,12 +12,16 @@ from numpy.typing import NDArray
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.typing.arrow import TEXT, as_text, from_series
+from scrapefit.values.column_type import ColumnType
+from scrapefit.values.dates.phrases import PhraseReader
+from scrapefit.values.numbers.units import measures
 
 ERROR = "_error"  # why a row's followed page gave nothing
 
 Mask = NDArray[np.bool_]
 
 _ROUNDING = 4 * np.finfo(float).eps  # what converting a unit may cost
+_LONGEST_PHRASE, _PHRASES_TRIED = 40, 20
 
 
 def watched_columns(dataset: Dataset, keys: Collection[str]) -> list[str]:
@@ -37,6 +41,26 @@ def needs_followed_page(name: str, schema: Schema, listing_columns: Collection[s
         return kind.source not in listing_columns
     name = next((own for own, raw in schema.in_place.items() if raw == name), name)
     return next((old for old, new in schema.renamed.items() if new == name), name) not in listing_columns
+
+
+def are_relative_dates(before: Any, after: Any, name: str, schema: Schema) -> bool:
+    """Whether changed cells, as Arrow text, say such things as "3 days ago". Only a declared date is typed from those.
+
+    Typing may have taken `days ago` for a unit. The parser is slow, so it sees only a few cells of a likely column.
+    """
+    kind = schema.types.get(name, ColumnType())
+    has_strange_unit = kind.unit and not kind.currency and not measures(kind.unit, kind.language)
+    if kind.declared or not (kind.kind == "text" or has_strange_unit):
+        return False
+    texts = pc.unique(pa.concat_arrays([before, after]).drop_null())
+    if not len(texts) or pc.max(pc.utf8_length(texts)).as_py() > _LONGEST_PHRASE:
+        return False
+    spread = np.unique(np.linspace(0, len(texts) - 1, _PHRASES_TRIED).astype(int))
+    phrases = [f"{text} {kind.unit}".strip() for text in texts.take(spread).to_pylist()]
+    if not any(character.isdigit() for character in "".join(phrases)):
+        return False
+    language = next(filter(None, (each.language for each in [kind, *schema.types.values()])), None)  # text keeps none
+    return all(map(PhraseReader(language, any_language=False).is_relative, phrases))
 
 
 def differ(before: pd.Series, after: pd.Series) -> Mask:
