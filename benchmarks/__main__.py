@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import commands, crawling, models, reading
+from benchmarks import commands, crawling, models, reading, tracking
 
 SECTIONS = {
     section.__name__: section
@@ -9,6 +9,7 @@ SECTIONS = {
         *(crawling.listings, crawling.details, crawling.latency, crawling.scale, crawling.cluster),
         *(commands.start_up, commands.authoring, commands.modelling),
         *(models.million, models.coverage, models.drift),
+        tracking.year,
     )
 }
 

@@ -83,6 +83,8 @@ class _Engine:
     def run(self) -> CrawlResult:
         frontier, scheduler = self._frontier, self._scheduler
         while not (frontier.is_empty and scheduler.is_empty and not self._judge.has_waiting):
+            if scheduler.is_empty and not self._judge.has_waiting:
+                frontier.release_level()
             for task in frontier.new_tasks():
                 scheduler.add(task, urgent=task.position.is_continuation or task.steps_sent > 0)
             for task, outcome in self._judge.released(is_idle=scheduler.is_empty):

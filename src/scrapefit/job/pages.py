@@ -115,6 +115,7 @@ class PageBlock(Rules):
     max_pages: int | None = Field(None, ge=1, description="The most pages in one `next` chain or open range.")
     render: Annotated[Render | None, BeforeValidator(_switch)] = None
     follow: "PageBlock | None" = None
+    refresh: Literal["always", "changed"] = Field("always", description="In `follow`: for which rows to fetch again.")
 
     @property
     def addresses(self) -> tuple[str, ...]:

@@ -67,6 +67,11 @@ class Archive:
             self.started = run.started
             self._only_run = run.id if only_its_pages else None
 
+    def last_complete_start(self) -> float:
+        """When the last run that came to its end began, or 0."""
+        run = self._find_run("SELECT * FROM runs WHERE complete ORDER BY id DESC LIMIT 1")
+        return run.started if run else 0
+
     def get(self, key: str) -> Record | None:
         page = self._page(key)
         return page.record if page else None

@@ -30,6 +30,8 @@ class PageCache:
         elif archive and not options.is_partial:
             self._resumed_keys = archive.begin(job.fingerprint(leaving_out=_AFTER_THE_CRAWL), fresh=options.fresh)
         self.started = archive.started if archive else time.time()
+        self.records_a_run = archive is not None and not options.offline and not options.is_partial
+        self.last_complete_start = archive.last_complete_start() if archive else 0
 
     @property
     def is_resumed(self) -> bool:
@@ -80,7 +82,7 @@ class PageCache:
         return request
 
     def earlier_page(self, key: str) -> Record | None:
-        """What to compare a doubtful page with, unless the run is to start afresh."""
+        """A page to keep, or to compare a doubtful one with, unless the run is to start afresh."""
         record = None if self._is_fresh else self.get(key)
         return record if record and record.status == 200 else None
 

@@ -11,6 +11,7 @@ from scrapefit.crawler.frontier.paging.movement import Movement
 from scrapefit.crawler.frontier.paging.pager import Pager
 from scrapefit.crawler.frontier.paging.series import Series
 from scrapefit.crawler.frontier.quota import Quota
+from scrapefit.crawler.frontier.refresh import Refresh
 from scrapefit.crawler.frontier.task import Task
 from scrapefit.crawler.request import Request
 from scrapefit.crawler.result import CrawlResult, Problem
@@ -44,8 +45,10 @@ class Frontier:
         self._plan, self._starts, self._quota, self._result = plan, starts, quota, result
         self._pager = Pager(plan, quota, cache, result, has_cookies=has_cookies, keep=self._keep_rows)
         self._movement = Movement(plan)
+        self._refresh, self._records_a_run = Refresh(cache), cache.records_a_run
         self._branch_ids: dict[Branch, int] = {}
         self._unlisted: deque[_Unlisted] = deque()
+        self._held: dict[int, list[_Unlisted]] = {}  # by level, until every row that leads to them is known
         self._listing_urls: set[str] = set()
         self.finished = 0
         self._add_branch(Branch(level=0, values=()))
@@ -56,9 +59,19 @@ class Frontier:
 
     @property
     def is_empty(self) -> bool:
-        return not self._pager.ready and not self._unlisted
+        return not self._pager.ready and not self._unlisted and not self._held
+
+    def release_level(self) -> None:
+        """To be called when no page is on its way, and so no more rows can come to the first level that is held."""
+        if self._held and not self._pager.ready and not self._unlisted:
+            self._unlisted += self._held.pop(min(self._held))
 
     def new_tasks(self) -> Iterator[Task]:
+        for task in self._ready_tasks():
+            task.is_kept = self._refresh.can_keep(task)
+            yield task
+
+    def _ready_tasks(self) -> Iterator[Task]:
         while self._pager.ready:
             yield self._pager.ready.pop()
         for _ in range(min(_LOOK_AHEAD - (self.known - self.finished), _AT_A_TIME)):
@@ -79,6 +92,8 @@ class Frontier:
     def add_page(self, task: Task, page: ParsedPage) -> None:
         if not page.submission:
             self.finished += 1
+        if page.row_count or self._plan.blocks[task.level].has_many_rows:  # a blank detail page is asked for again
+            self._refresh.note_page(task)
         self._pager.add_page(task, page)
 
     def start_again(self, task: Task) -> None:
@@ -128,6 +143,8 @@ class Frontier:
         children = None
         if page.branches is not None:
             children = array("q", [self._add_branch(branch) if branch else NO_LINK for branch in page.branches])
+            for child, digest in zip(children, page.field_digests, strict=False):
+                self._refresh.add_row(child, digest)
             self._listing_urls.add(task.request.url)
             self._result.levels[task.level].script_links += page.script_links
         rows = PageRows(
@@ -148,7 +165,9 @@ class Frontier:
             self._branch_ids[branch] = branch_id = len(self._branch_ids)
             block = self._plan.blocks[branch.level]
             sends_forms = bool(block.submit) and any(each.source for each in block.each.values())
-            self._unlisted.append(_Unlisted(self._first_tasks(branch, branch_id), sends_forms))
+            is_held = block.refresh == "changed" and self._records_a_run
+            queue = self._held.setdefault(branch.level, []) if is_held else self._unlisted
+            queue.append(_Unlisted(self._first_tasks(branch, branch_id), sends_forms))
         return self._branch_ids[branch]
 
     def _first_tasks(self, branch: Branch, branch_id: int) -> Iterator[Task | None]:

@@ -87,7 +87,7 @@ class Scheduler:
         url = task.request.url
         self._check_scope(task)
         is_live = task.is_doubted or (task.chain and task.chain.is_live)
-        if not origin_of(url) or (not is_live and self._cache.replays(task.key)):
+        if not origin_of(url) or (not is_live and (task.is_kept or self._cache.replays(task.key))):
             task.is_local = True
             self._enqueue(self._local_slot, task, urgent=urgent)
         elif not self._client.robots.is_loaded(url):

@@ -24,6 +24,7 @@ class Task(Fetch):
     previous: Name | None = None  # of the page before it, in its chain or its range
     is_sample: bool = False  # its page is kept whole in the result
     is_local: bool = False  # it is read from the archive or a file
+    is_kept: bool = False  # its row has not changed, so an earlier run's page will do
     sent_at: float = 0  # by the monotonic clock
     is_doubted: bool = False  # an answer to it was neither plainly good nor plainly a stand-in
     logins: int = 0  # that it has caused

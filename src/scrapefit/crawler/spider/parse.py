@@ -18,6 +18,7 @@ from scrapefit.job.rules import FieldRule, Rules
 from scrapefit.page.look import Name
 from scrapefit.page.pager import shows_a_second_page
 from scrapefit.page.query.jsonpath import is_json_path
+from scrapefit.values.hinted import hint_of
 
 _WHOLE_NUMBER = re.compile(r"\d{1,3}(?:[.,'’\s]\d{3})+(?!\d)|\d{1,15}")
 
@@ -42,6 +43,7 @@ class ParsedPage:
     filled: int = 0  # the values of a page that is one row
     branches: list[Branch | None] | None = None  # for each row, what to follow; None at the last level
     script_links: int = 0
+    field_digests: tuple[bytes, ...] = ()  # for each row, if what it follows is fetched only when they change
     next_requests: tuple[Request, ...] = ()
     submission: Request | None = None  # in place of all else, while `submit` has steps left
     stated_total: int | None = None
@@ -74,6 +76,8 @@ def parse(plan: Plan, reading: Reading, place: Place, *, fetched_at: float) -> P
     if secrets:  # only now, since a link to follow may need them
         rows.columns = {secrets.hide_in(name): secrets.hide_in(rows.values(name)) for name in rows.columns}
     page.packed_rows, page.row_count = pack_rows(rows), rows.count
+    if page.branches and plan.blocks[place.level + 1].refresh == "changed":
+        page.field_digests = _field_digests(rows)
     if (states := next_states(payload, place.request)) is not None:
         page.next_requests = states
     elif block.next:
@@ -108,6 +112,16 @@ def _note_identity(page: ParsedPage, reading: Reading, rows: Rows, position: Pos
         page.row_digests = frozenset(map(_digest, lines))
     if position.page == 1 or position.step == 2:
         page.shows_more = not is_markup or shows_a_second_page(reading.page, by_next_link=position.page == 0)
+
+
+def _field_digests(rows: Rows) -> tuple[bytes, ...]:
+    """Of the values that each row has, so that a column that only its neighbours fill makes no difference."""
+    fields: list[list[object]] = [[] for _ in range(rows.count)]
+    for name in sorted(name for name in rows.columns if not name.startswith("_")):
+        for own, cell in zip(fields, rows.values(name), strict=True):
+            if cell is not None:
+                own.append((name, cell, hint_of(cell) if isinstance(cell, str) else None))
+    return tuple(_digest(repr(own).encode()) for own in fields)
 
 
 def _stated_total(reading: Reading, rule: FieldRule) -> int | None:
