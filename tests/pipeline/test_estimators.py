@@ -12,7 +12,7 @@ from scrapefit.model.estimators.auto.portfolio import portfolio
 @parametrize_with_checks([scrapefit.Regressor(), scrapefit.Classifier()])
 def test_scikit_learns_checks(estimator, check, monkeypatch):
     # The checks fit some hundreds of times. Two members keep that quick.
-    monkeypatch.setattr(blend, "portfolio", lambda *size: portfolio(*size)[:2])
+    monkeypatch.setattr(blend, "portfolio", lambda *size, **_: portfolio(*size)[:2])
     check(estimator)
 
 

@@ -109,3 +109,13 @@ def test_a_model_with_every_kind_of_feature_is_saved_whole(random, tmp_path, mon
     result.save(tmp_path)
     monkeypatch.setattr(Encoder, "fit_transform", None)
     pd.testing.assert_series_equal(scrapefit.load(tmp_path).predict(rows), result.predict(rows))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [[" " * at for at in range(40)], np.arange(40) * 1e-300, [chr(0x1F600 + at) for at in range(40)], [1.0, 2.0]],
+    ids=["spaces", "tiny", "emoji", "two rows"],
+)
+def test_odd_columns_give_finite_predictions(random, cells):
+    rows = pd.DataFrame({"odd": cells})
+    assert np.isfinite(scrapefit.Regressor().fit(rows, random.normal(size=len(rows))).predict(rows)).all()

@@ -30,8 +30,8 @@ class Design(TransformerMixin, BaseEstimator):
         sample = blocks.numbers[:: 1 + len(blocks) // 100_000]
         self.medians_ = pd.DataFrame(sample).median().fillna(0).to_numpy(dtype=float)
         filled = self._filled(sample)
-        self.means_ = filled.mean(axis=0)
-        self.deviations_ = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1)
+        self.means_, deviations = filled.mean(axis=0), filled.std(axis=0)
+        self.deviations_ = np.where((np.ptp(filled, axis=0) > 0) & (deviations > 0), deviations, 1)
         self.gappy_ = np.flatnonzero(np.isnan(blocks.numbers).any(axis=0)) if self.flag_gaps else np.empty(0, int)
         room = np.clip(MOST_CELLS // max(blocks.codes.size, 1), 8, 100)
         first = 1 if self.reference else 0

@@ -73,7 +73,8 @@ class Encoder(TransformerMixin, BaseEstimator):
             elif kind == "date":
                 self.dates_ += [(name, part) for part in _telling_parts(column)]
             else:
-                self._fit_text(name, Cells.of(column), is_category=kind == "category")
+                cells = Cells.of(column)
+                self._fit_text(name, cells, is_category=kind == "category" or not any(map(str.strip, cells.texts)))
         blocks = self.transform(frame)
         if self.overlap and target is not None:
             self.ratios_ = telling_ratios(blocks.numbers, target)
@@ -128,7 +129,12 @@ class Encoder(TransformerMixin, BaseEstimator):
             self.readers_.append((name, TagCount(tags.separator)))
         self._fit_levels(name, cells, least=1 if is_category else 3)
         rows, counts = len(cells.positions), cells.counts
-        if not is_category and counts[counts < WELL_KNOWN].sum() + np.sort(counts)[:-MOST_LEVELS].sum() > rows / 20:
+        has_words = any(map(str.strip, cells.texts))
+        if (
+            has_words
+            and not is_category
+            and counts[counts < WELL_KNOWN].sum() + np.sort(counts)[:-MOST_LEVELS].sum() > rows / 20
+        ):
             dimensions = np.clip(rows // (3 if self.overlap else 25), 1, MOST_AXES if rows < LARGE else 16)
             self.embeddings_[name] = TextEmbedding(int(dimensions), self.seed).fit(cells)
 

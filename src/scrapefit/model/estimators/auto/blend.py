@@ -39,7 +39,7 @@ class Blend(BaseEstimator):
         self.viewer_ = Viewer()
         views = self.viewer_.fit_transform(blocks, level_target, folds, classes)
         problem = Problem(views=views, y=y, classes=classes, folds=folds, seed=self.seed)
-        entries = portfolio(*views.plain.shape)
+        entries = self._portfolio(*views.plain.shape)
         self.left_out_ = {entry.name: entry.obstacle for entry in entries if entry.obstacle}
         members: dict[str, Member] = {}
         self.members_out_of_fold_: dict[str, Array] = {}
@@ -62,10 +62,11 @@ class Blend(BaseEstimator):
         if not entry.on_trial or len(problem.pairs) == 1 or not self.members_out_of_fold_:
             return False
         truth = problem.y[problem.held_out[0]]
-        best = min(self._error(predicted[: len(truth)], truth) for predicted in self.members_out_of_fold_.values())
-        own = self._error(self._member(entry).fit_predict(replace(problem, first_fold_only=True)), truth)
-        logger.info("On the first fold, %s errs by %.4g, and the best member so far by %.4g", entry.name, own, best)
-        return own > OUTCLASSED * best
+        others = [self._errors(predicted[: len(truth)], truth) for predicted in self.members_out_of_fold_.values()]
+        own = self._errors(self._member(entry).fit_predict(replace(problem, first_fold_only=True)), truth)
+        best = np.min(others, axis=0)
+        logger.info("On the first fold, %s errs by %s, and the best member so far by %s", entry.name, own, best)
+        return bool((own > OUTCLASSED * best).all())
 
     def _predict(self, blocks: Blocks) -> Array:
         with one_blas_thread():
@@ -81,13 +82,16 @@ class Blend(BaseEstimator):
             blended[held] = mixture.mix(predictions[mixture.weights > 0][:, held])
         return blended
 
+    def _portfolio(self, rows: int, width: int) -> list[Entry]:
+        return portfolio(rows, width)
+
     def _member(self, entry: Entry) -> Member:
         raise NotImplementedError
 
     def _mixture(self, predictions: Array, truth: Array) -> Average | Pool:
         raise NotImplementedError
 
-    def _error(self, predicted: Array, truth: Array) -> float:
+    def _errors(self, predicted: Array, truth: Array) -> Array:
         raise NotImplementedError
 
 
@@ -102,14 +106,19 @@ class BlendRegressor(RegressorMixin, Blend):
     def predict(self, blocks: Blocks) -> Array:
         return self._predict(blocks)[:, 0]
 
+    def _portfolio(self, rows: int, width: int) -> list[Entry]:
+        return portfolio(rows, width, is_skewed=self.scale_.power == 0)
+
     def _member(self, entry: Entry) -> Member:
         return Rescaled(entry.member, replace(self.scale_, power=max(self.scale_.power, entry.least_power)))
 
     def _mixture(self, predictions: Array, truth: Array) -> Average:
         return Average.choose(predictions, truth, self.scale_)
 
-    def _error(self, predicted: Array, truth: Array) -> float:
-        return float(np.sqrt(np.mean((self.scale_.forward(predicted[:, 0]) - self.scale_.forward(truth)) ** 2)))
+    def _errors(self, predicted: Array, truth: Array) -> Array:
+        """In the target's units, and on its scale."""
+        both = np.stack([predicted[:, 0] - truth, self.scale_.forward(predicted[:, 0]) - self.scale_.forward(truth)])
+        return np.sqrt((both**2).mean(axis=1))
 
 
 @stored_as("blend_classifier")
@@ -130,5 +139,5 @@ class BlendClassifier(ClassifierMixin, Blend):
     def _mixture(self, predictions: Array, truth: Array) -> Pool:
         return Pool.choose(predictions, truth)
 
-    def _error(self, predicted: Array, truth: Array) -> float:
-        return float(-np.log(predicted[np.arange(len(truth)), truth].clip(1e-6)).mean())
+    def _errors(self, predicted: Array, truth: Array) -> Array:
+        return -np.log(predicted[np.arange(len(truth)), truth].clip(1e-6)).mean(keepdims=True)

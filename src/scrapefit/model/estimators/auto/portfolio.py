@@ -1,14 +1,12 @@
-"""Which models are tried. The choice depends only on the size of the problem."""
+"""Which models are tried. The choice depends only on the size of the problem and the shape of its target."""
 
 import logging
 from dataclasses import dataclass
 
-import numpy as np
-
 from scrapefit.model.estimators.auto.boosting import Boosting, lightgbm_obstacle
 from scrapefit.model.estimators.auto.forest import ExtraTrees
 from scrapefit.model.estimators.auto.member import Member
-from scrapefit.model.estimators.auto.process import GaussianProcess
+from scrapefit.model.estimators.auto.process import FEW_ROWS, GaussianProcess
 from scrapefit.model.estimators.auto.ridges import Ridge, SplineRidge
 
 logger = logging.getLogger(__name__)
@@ -31,27 +29,34 @@ class Entry:
     """Why this machine cannot run it."""
 
 
-def portfolio(rows: int, width: int) -> list[Entry]:
-    leaves = int(np.clip(rows // 200, 5, 63))
-    sampled = {"feature_fraction": 0.5, "bagging_fraction": 0.8, "bagging_freq": 1}
-    greedy = {
-        "learning_rate": 0.08,
-        "num_leaves": leaves,
-        "lambda_l2": 3,
-        "max_bin": 63 if rows <= SMALL else 255,
-        **sampled,
-    }
+def portfolio(rows: int, width: int, *, is_skewed: bool = False) -> list[Entry]:
     random = {"learning_rate": 0.1, "num_leaves": 40, "extra_trees": True, "min_data_in_leaf": 3, "lambda_l2": 2}
-    no_lightgbm = lightgbm_obstacle()
+    no_lightgbm, is_big = lightgbm_obstacle(), rows > SMALL
     entries = [
         Entry("linear", Ridge(), suits=width <= WIDE, least_power=1),
         Entry("splines", SplineRidge(), suits=rows <= LARGE and width <= WIDE, least_power=0.5),
         Entry("gaussian process", GaussianProcess(), suits=rows <= MEDIUM),
-        Entry("boosting", Boosting(greedy), on_trial=rows > SMALL, obstacle=no_lightgbm),
-        Entry("random boosting", Boosting(random), suits=rows <= LARGE, on_trial=rows > SMALL, obstacle=no_lightgbm),
+        Entry(
+            "boosting", _greedy_boosting(rows), least_power=1 if is_big else 0.5, on_trial=is_big, obstacle=no_lightgbm
+        ),
+        Entry("random boosting", Boosting(random), suits=rows <= LARGE, on_trial=is_big, obstacle=no_lightgbm),
     ]
+    if is_skewed and rows <= FEW_ROWS:  # Few rows cannot say which scale is right, and a second fit costs little.
+        entries.append(Entry("root gaussian process", GaussianProcess(), least_power=0.5))
     if no_lightgbm:
         entries.append(Entry("extra trees", ExtraTrees()))
     if unsuited := [entry.name for entry in entries if not entry.suits]:
         logger.info("Left out %s, which do not suit %d rows of %d columns", ", ".join(unsuited), rows, width)
     return [entry for entry in entries if entry.suits]
+
+
+def _greedy_boosting(rows: int) -> Boosting:
+    """The fewer the rows, the smaller its trees."""
+    if rows > SMALL:
+        return Boosting(
+            {"learning_rate": 0.06, "num_leaves": 63, "feature_fraction": 0.6, "lambda_l2": 1, "max_bin": 255}
+        )
+    params = {"learning_rate": 0.08, "num_leaves": max(rows // 200, 5), "feature_fraction": 0.5, "lambda_l2": 3}
+    if rows > 10:  # Of fewer, a sample may be empty.
+        params |= {"bagging_fraction": 0.8, "bagging_freq": 1}
+    return Boosting(params)
