@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import AsyncIterator
+from dataclasses import replace
 
 from scrapefit.crawler.browser.actions import MAX_CLICKS, Actions
 from scrapefit.crawler.browser.rows.seen_rows import View, without_rows_of
@@ -40,7 +41,8 @@ class Walk:
             if self.tab.data.has_refusals and not _has_values(state):
                 self.tab.data.raise_refusal()
             sequel = await self._sequel(clicks_links=has_own_state)
-            yield with_sequel(shown.payload(), sequel) if sequel else shown.payload()
+            page = replace(shown.payload(), link_header=document.link_header)
+            yield with_sequel(page, sequel) if sequel else page
             if sequel is not Sequel.MORE:
                 return
             has_own_state = True

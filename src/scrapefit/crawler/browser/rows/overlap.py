@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from scrapefit.crawler.browser.snapshot import Box
 
+_FEWEST_BEYOND_CHANCE = 4
+
 
 class Sighting(NamedTuple):
     """A row in one snapshot."""
 
     element: str
-    content: str
-    links: tuple[str, ...]
+    content: str  # its text and its links
     box: Box | None
 
 
@@ -25,7 +26,7 @@ Pairing = dict[int, int]  # from a row's position after, to its position before
 
 
 def after_scroll(before: Sightings, after: Sightings) -> Pairing:
-    if stayed := _all_stayed(before, after):
+    if (stayed := _all_stayed(before, after)) and _has_not_slid(stayed, before, after):
         return stayed
     by_place = _by_place(before, after)
     agreeing = _agreeing(by_place, before, after)
@@ -42,30 +43,30 @@ def after_scroll(before: Sightings, after: Sightings) -> Pairing:
 
 def after_click(before: Sightings, after: Sightings) -> Pairing:
     """If the click has turned a page, no row is the same, however alike it is."""
-    return _all_stayed(before, after) or _drawn_anew(before, after) or _moved_elements(before, after)
+    added = len(after) - len(before)
+    drawn_anew = [{old + offset: old for old in range(len(before))} for offset in (0, added) if added >= 0]
+    for pairing in filter(None, [_all_stayed(before, after), *drawn_anew]):
+        same = _agreeing(pairing, before, after)
+        if same == pairing or _nearly_all_distinct(same, before) or (added > 0 and _recognised(pairing, before, after)):
+            return pairing
+    return _moved_elements(before, after)
 
 
 def _all_stayed(before: Sightings, after: Sightings) -> Pairing:
-    """Every element is still there, and has not been used again for another row."""
+    """Every element is still there, and none has been moved to the other end to be used again."""
     pairing = _by_element(before, after)
-    if not before or len(pairing) < len(before):
-        return {}
-    if _from_the_top([after[new] for new in pairing]) != _from_the_top(before):
-        return {}
-    if _agreeing(pairing, before, after) != pairing:
-        return pairing if _mostly_the_same(pairing, before, after) else {}
-    # Where the rows are all alike, only their place shows whether the list has moved on.
-    return pairing if _unique_contents(before) or before[0].box == after[0].box else {}
+    return pairing if _from_the_top([after[new] for new in pairing]) == _from_the_top(before) else {}
 
 
-def _drawn_anew(before: Sightings, after: Sightings) -> Pairing:
-    """The whole list has been drawn again, perhaps with more rows at one end."""
-    added = len(after) - len(before)
-    for offset in (0, added) if added >= 0 else ():
-        pairing = {old + offset: old for old in range(len(before))}
-        if _agreeing(pairing, before, after) == pairing or _mostly_the_same(pairing, before, after):
-            return pairing
-    return {}
+def _has_not_slid(stayed: Pairing, before: Sightings, after: Sightings) -> bool:
+    """A window may slide while its elements stay. One that was merely pushed down shows the same distinct rows."""
+    same = _agreeing(stayed, before, after)
+    if before[0].box == after[0].box:
+        return same == stayed or _recognised(stayed, before, after)
+    if same == stayed and not _by_place(before, after):  # a scroll of less than a screen would have left an overlap
+        return True
+    is_long = len(before) > 2 * _FEWEST_BEYOND_CHANCE
+    return _nearly_all_distinct(same, before) or (is_long and _recognised(stayed, before, after))
 
 
 def _moved_elements(before: Sightings, after: Sightings) -> Pairing:
@@ -113,18 +114,19 @@ def _agreeing(pairing: Pairing, before: Sightings, after: Sightings) -> Pairing:
     return {new: old for new, old in pairing.items() if after[new].content == before[old].content}
 
 
-def _mostly_the_same(pairing: Pairing, before: Sightings, after: Sightings) -> bool:
-    """By the rows that can be told from their neighbours: by their links, or else by all that they say."""
-    if len({row.links for row in before}) == len(before) > 1:
-        same = [old for new, old in pairing.items() if after[new].links == before[old].links]
-        return 2 * len(same) > len(before)
-    unique = _unique_contents(before)
-    same = [old for old in _agreeing(pairing, before, after).values() if before[old].content in unique]
-    return len(same) > 1 and 2 * len(same) > len(unique)
+def _nearly_all_distinct(same: Pairing, before: Sightings) -> bool:
+    """Too many different rows are unchanged for that to be chance."""
+    distinct = len({before[old].content for old in same.values()})
+    return distinct >= _FEWEST_BEYOND_CHANCE and 4 * len(same) > 3 * len(before)
 
 
-def _unique_contents(rows: Sightings) -> set[str]:
-    return {content for content, count in Counter(row.content for row in rows).items() if count == 1}
+def _recognised(pairing: Pairing, before: Sightings, after: Sightings) -> bool:
+    """Most rows that had a word or a link of their own still have one, though prices or times may have ticked."""
+    words = [set(row.content.split()) for row in before]
+    counts = Counter(word for row in words for word in row)
+    own = [{word for word in row if counts[word] == 1} for row in words]
+    kept = sum(1 for new, old in pairing.items() if own[old] & set(after[new].content.split()))
+    return kept > 1 and 2 * kept > sum(map(bool, own))
 
 
 def _from_the_top(rows: Sightings) -> list[str]:

@@ -75,7 +75,7 @@ class View:
         text = snapshot.page.text(node) or _without_text(Element(snapshot.page, node))
         if not element or not (text or links) or (box and box.y + box.height < 0):
             return None
-        return Sighting(element=element, content=f"{text} {links}", links=links, box=box)
+        return Sighting(element=element, content=" ".join([text, *links]), box=box)
 
 
 def _without_text(row: Element) -> str:
