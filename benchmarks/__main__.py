@@ -1,12 +1,13 @@
 import sys
 
-from benchmarks import commands, crawling, models, reading, tracking
+from benchmarks import commands, crawling, joining, models, reading, tracking
 
 SECTIONS = {
     section.__name__: section
     for section in (
         *(reading.tables, reading.records, reading.files, reading.growth),
         *(crawling.listings, crawling.details, crawling.latency, crawling.scale, crawling.cluster),
+        joining.joins,
         *(commands.start_up, commands.authoring, commands.modelling),
         *(models.million, models.coverage, models.drift),
         tracking.year,

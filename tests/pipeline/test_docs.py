@@ -39,7 +39,7 @@ def test_examples(page, cli, tmp_path):
         elif not text.startswith("version:"):
             named = re.match(r"# (\S+\.yaml)", text)
             (job := Path(named[1] if named else "example.yaml")).write_text(text, encoding="utf-8")
-            assert load_job(job).addresses
+            assert load_job(job).blocks[0].addresses
 
 
 def run_commands(text, cli):

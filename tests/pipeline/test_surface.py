@@ -42,6 +42,7 @@ def test_the_json_schema_takes_the_examples_and_refuses_a_typo(cli):
     Draft202012Validator.check_schema(schema)
     validator = Draft202012Validator(schema)
     for path in (ROOT / "configs").glob("*.yaml"):
-        validator.validate(yaml.safe_load(path.read_text(encoding="utf-8")))
+        # Editors read YAML 1.2, in which `on` is a word; to PyYAML it is true.
+        validator.validate(yaml.safe_load(path.read_text(encoding="utf-8").replace(" on: ", ' "on": ')))
     validator.validate({"url": "x", "render": True, "types": "text", "http": {"rate": "unlimited", "max_size": "2 MB"}})
     assert not validator.is_valid({"url": "x", "follow": {"tabel": "y"}})

@@ -128,6 +128,10 @@ def _show_summary(summary: dict[str, Any], *, stderr: bool) -> None:
     if "changes" in summary:
         changes = ", ".join(f"{count:,} {change}" for change, count in summary["changes"].items() if count)
         screen.print(f"Changes: {changes or 'none'}")
+    for join in summary["joins"]:
+        share = 100 * join["matched_keys"] // (join["keys"] or 1)  # rounded down, so that 100% means every key
+        keys = f"{join['matched_keys']:,} of {counted(join['keys'], 'key')} matched ({share}%)"
+        screen.print(f"{join['name']}: {keys}, in {join['matched_rows']:,} of {counted(join['rows'])}")
     example = {problem["cause"]: problem["url"] for problem in reversed(summary["problems"])}
     for cause, count in Counter(problem["cause"] for problem in summary["problems"]).most_common(8):
         pages_named = example[cause] if count == 1 else f"{example[cause]}, ..."

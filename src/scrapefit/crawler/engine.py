@@ -40,7 +40,8 @@ _LONGEST_WAIT = 0.5  # seconds, so that progress is shown and a cluster's new wo
 def crawl_pages(job: Job, options: CrawlOptions, archive: Archive | None = None) -> CrawlResult:
     require_folder(job, options, archive)
     with ExitStack() as stack:
-        session = stack.enter_context(closing(Session(job, offline=options.offline, borrowed=options.session)))
+        session = Session(job, offline=options.offline, borrowed=options.session, throttles=options.throttles)
+        stack.callback(session.close)
         cluster = None
         if options.scheduler is not None:
             cluster = stack.enter_context(closing(ClusterExecutor(options.scheduler)))

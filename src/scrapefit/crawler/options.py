@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from scrapefit.crawler.http.throttle import Throttles
+
 
 @dataclass(frozen=True, kw_only=True)
 class CrawlOptions:
@@ -14,6 +16,7 @@ class CrawlOptions:
     workers: int | None = None  # None: start processes only where they pay
     scheduler: Any = None  # the address of a Dask scheduler, or a `distributed.Client`
     session: Any = None  # a caller's `requests.Session`
+    throttles: Throttles | None = None  # each host's pace, where several page blocks share it
     progress: Callable[[int, int], None] | None = None  # told the pages finished, and those known
 
     @property

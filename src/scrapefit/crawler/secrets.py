@@ -34,16 +34,16 @@ class Secrets:
 
     @classmethod
     def of(cls, job: Job) -> "Secrets":
-        logins = [level.login for level in job.levels if level.login]
-        addresses = [url for level in job.levels for url in level.addresses] + [login.url for login in logins]
-        for level in job.levels:
+        logins = [level.login for level in job.blocks if level.login]
+        addresses = [url for level in job.blocks for url in level.addresses] + [login.url for login in logins]
+        for level in job.blocks:
             addresses += filter(
                 None, [level.next.url if level.next else None, *(each.url for each in level.each.values())]
             )
         written = [
-            *(level.later_templates for level in job.levels),
+            *(level.later_templates for level in job.blocks),
             *([login.form, login.fill] for login in logins),
-            *(level.render.templates for level in job.levels if level.render),
+            *(level.render.templates for level in job.blocks if level.render),
             *(addresses, job.http.proxy, job.http.user_agent),
         ]
         values = {name: os.environ.get(name) or None for name in names_in(written, "secret")}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from scrapefit.crawler.errors import Disallowed
 from scrapefit.crawler.http.client import Client
 from scrapefit.crawler.http.login import log_in
+from scrapefit.crawler.http.throttle import Throttles
 from scrapefit.crawler.request import Request
 from scrapefit.crawler.response import Response
 from scrapefit.crawler.spider.plan import Plan
@@ -28,13 +29,15 @@ if TYPE_CHECKING:
 
 
 class Session:
-    def __init__(self, job: Job, *, offline: bool = False, borrowed: Any = None) -> None:
+    def __init__(
+        self, job: Job, *, offline: bool = False, borrowed: Any = None, throttles: Throttles | None = None
+    ) -> None:
         """`borrowed` is a caller's `requests.Session`."""
         self.job = job
         self.plan = Plan.of(job)
         if not offline:
             self.plan.secrets.require_all()
-        self.client = Client(job.http, self.plan.secrets, session=borrowed)
+        self.client = Client(job.http, self.plan.secrets, session=borrowed, throttles=throttles)
         self._browser: Browser | None = None
         self._browser_transports: dict[int, Transport] = {}
         self._login_pages: set[str] = set()

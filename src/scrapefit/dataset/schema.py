@@ -29,6 +29,8 @@ class Schema:
     renamed: dict[str, str] = field(default_factory=dict)  # a column's name on the page, to its name here
     # A column that `derive` replaced, to the one that keeps its values from the page.
     in_place: dict[str, str] = field(default_factory=dict)
+    # In a history whose columns are not simply one block's: for each block, the types that its own columns had.
+    as_read: dict[str, dict[str, ColumnType]] = field(default_factory=dict)
 
     def sources(self, column: str) -> set[str]:
         """The columns that a derived column is made from, however indirectly."""
@@ -73,9 +75,11 @@ class Schema:
         return typed
 
     def to_dict(self) -> dict[str, Any]:
-        types = {name: kind.to_dict() for name, kind in self.types.items()}
         steps = {"derived": self.derived, "renamed": self.renamed, "in_place": self.in_place}
-        return {"version": FORMAT_VERSION, "types": types, **steps}
+        stored = {"version": FORMAT_VERSION, "types": _stored(self.types), **steps}
+        if self.as_read:
+            stored["as_read"] = {block: _stored(types) for block, types in self.as_read.items()}
+        return stored
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False)
@@ -84,14 +88,23 @@ class Schema:
     def from_dict(cls, stored: dict[str, Any]) -> "Schema":
         if stored["version"] > FORMAT_VERSION:
             raise DataError(f"This data is in format {stored['version']}, from a newer scrapefit; upgrade to read it.")
-        types = {name: ColumnType.from_dict(kind) for name, kind in stored["types"].items()}
+        types = _loaded(stored["types"])
+        as_read = {block: _loaded(kinds) for block, kinds in stored.get("as_read", {}).items()}
         if stored["version"] == 1:
             types = {name: _with_todays_currency(kind) for name, kind in types.items()}
-        return cls(types, stored["derived"], stored.get("renamed", {}), stored.get("in_place", {}))
+        return cls(types, stored["derived"], stored.get("renamed", {}), stored.get("in_place", {}), as_read)
 
     @classmethod
     def from_json(cls, stored: str | None) -> "Schema":
         return cls.from_dict(json.loads(stored)) if stored else cls()
+
+
+def _stored(types: dict[str, ColumnType]) -> dict[str, Any]:
+    return {name: kind.to_dict() for name, kind in types.items()}
+
+
+def _loaded(stored: dict[str, Any]) -> dict[str, ColumnType]:
+    return {name: ColumnType.from_dict(kind) for name, kind in stored.items()}
 
 
 def _with_todays_currency(kind: ColumnType) -> ColumnType:

@@ -4,7 +4,9 @@ import ast
 import math
 import re
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator
 
 from scrapefit.phrases import did_you_mean
 
@@ -65,6 +67,14 @@ def parse_expression(source: str) -> ast.expr:
     for node in _column_nodes(tree):
         node.id = columns[node.id]
     return tree
+
+
+def _checked(source: str) -> str:
+    parse_expression(source)
+    return source
+
+
+Expression = Annotated[str, AfterValidator(_checked)]
 
 
 def columns_in(source: str) -> list[str]:

@@ -4,9 +4,10 @@ import hashlib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, model_validator
+from pydantic import BeforeValidator, Field, PrivateAttr, model_validator
 
-from scrapefit.job.expression import parse_expression
+from scrapefit.job.combining import Join, Source
+from scrapefit.job.expression import Expression
 from scrapefit.job.http import Http
 from scrapefit.job.model import ModelSettings
 from scrapefit.job.pages import PageBlock
@@ -20,16 +21,10 @@ Format = Literal["parquet", "csv", "xlsx", "jsonl", "sqlite"]
 _HISTORY_COLUMNS = ("_at", "change", "column", "before", "after")
 
 
-def _expression(source: str) -> str:
-    parse_expression(source)
-    return source
-
-
 def _percent(given: Any) -> Any:
     return float(given[:-1]) / 100 if isinstance(given, str) and given.endswith("%") else given
 
 
-Expression = Annotated[str, AfterValidator(_expression)]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent)]
 
 
@@ -44,6 +39,7 @@ class DatasetSettings(Settings):
     where: Expression | None = None
     unique: OneOrMore[str] = ()
     drop: OneOrMore[str] = ()
+    sql: str | None = Field(None, description="One DuckDB query over the table `dataset`.")
     append: bool = False
     track: OneOrMore[str] = Field((), description="The columns that identify a row from run to run.")
     formats: OneOrMore[Format] = ("parquet", "csv")
@@ -85,6 +81,8 @@ class Expect(Settings):
 class Job(PageBlock):
     """A scrapefit job: where to go, what to take, and what to learn from it."""
 
+    sources: dict[str, Source] = Field(default_factory=dict, description="Named page blocks, in place of this one.")
+    join: OneOrMore[Join] = Field((), description="Page blocks whose columns are added to the rows.")
     http: Http = Field(default_factory=Http)
     dataset: DatasetSettings = Field(default_factory=DatasetSettings)
     expect: Expect = Field(default_factory=Expect)
@@ -107,27 +105,52 @@ class Job(PageBlock):
         """What the job's paths are relative to."""
         return self._path.resolve().parent if self._path else Path.cwd()
 
+    @property
+    def blocks(self) -> list[PageBlock]:
+        """Every page block: the top one or the sources, those to join, and all that these follow."""
+        return [level for block in (*(self.sources.values() or [self]), *self.join) for level in block.levels]
+
     def fingerprint(self, *, leaving_out: frozenset[str] = frozenset()) -> str:
         """The same for two jobs that say the same, however they are laid out. A key may be `dataset.formats`."""
         said = self.model_dump(exclude_defaults=True, exclude={"model", "fixtures", *leaving_out})
+        for other in (*said.get("sources", {}).values(), *said.get("join", ())):
+            for key in leaving_out:
+                other.pop(key, None)
         for block, _, key in (path.partition(".") for path in leaving_out if "." in path):
             said.get(block, {}).pop(key, None)
             if said.get(block) == {}:
                 del said[block]
         return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
 
+    def _check_address(self) -> None:
+        if not self.sources:
+            super()._check_address()
+            return
+        for name, field in PageBlock.model_fields.items():
+            if name in self.model_fields_set:
+                advice = "move it into each source that needs it"
+                raise Misplaced(field.alias or name, f"`sources` stands in place of the top page block; {advice}.")
+
     @model_validator(mode="after")
     def _holes_can_be_filled(self) -> Self:
-        known: dict[str, object] = {}
-        for depth, level in enumerate(self.levels):
-            known.update(level.each)
-            steps = [[step.fill, step.click] for step in level.submit]
-            for key, written in (("url", level.addresses), ("form", level.form), ("submit", steps)):
-                for name in names_in(written):
-                    if name not in known:
-                        hint = did_you_mean(name, known) if known else "List its values under `each`."
-                        raise Misplaced((*["follow"] * depth, key), f"nothing gives {{{name}}} a value. {hint}")
-            if level.table or level.pairs or not level.fields:
-                break  # from here on, the columns are known only once pages are read
-            known.update(dict.fromkeys([*level.fields, "_url"], ()))
+        _check_holes(self, place=())
+        for name, source in self.sources.items():
+            _check_holes(source, place=("sources", name))
+        for at, join in enumerate(self.join):
+            _check_holes(join, place=("join", at))
         return self
+
+
+def _check_holes(block: PageBlock, place: tuple[str | int, ...]) -> None:
+    known: dict[str, object] = {}
+    for depth, level in enumerate(block.levels):
+        known.update(level.each)
+        steps = [[step.fill, step.click] for step in level.submit]
+        for key, written in (("url", level.addresses), ("form", level.form), ("submit", steps)):
+            for name in names_in(written):
+                if name not in known:
+                    hint = did_you_mean(name, known) if known else "List its values under `each`."
+                    raise Misplaced((*place, *["follow"] * depth, key), f"nothing gives {{{name}}} a value. {hint}")
+        if level.table or level.pairs or not level.fields:
+            break  # from here on, the columns are known only once pages are read
+        known.update(dict.fromkeys([*level.fields, "_url"], ()))

@@ -175,8 +175,7 @@ class PageBlock(Rules):
 
     @model_validator(mode="after")
     def _requests_fit_together(self) -> Self:
-        if bool(self.url) == bool(self.sitemap):
-            raise Misplaced("url", "give either `url` or `sitemap`, to say where the pages are.")
+        self._check_address()
         if self.match and not self.sitemap:
             raise Misplaced("match", "only a `sitemap` takes a pattern.")
         if self.form is not None and self.json_body is not None:
@@ -192,6 +191,10 @@ class PageBlock(Rules):
             self._check_capture(self.render.capture)
         self._check_each()
         return self
+
+    def _check_address(self) -> None:
+        if bool(self.url) == bool(self.sitemap):
+            raise Misplaced("url", "give either `url` or `sitemap`, to say where the pages are.")
 
     def _check_capture(self, pattern: str) -> None:
         if self.next and not self.next.button:

@@ -20,6 +20,8 @@ class _AsWritten(GenerateJsonSchema):
         while inner["type"] == "function-before":
             inner = inner["schema"]
         described = self.generate_inner(inner)
+        if "$ref" in described.get("items", ()):  # one block stands for a list of one
+            return {"anyOf": [described, described["items"]]}
         # On a key, a validator that runs first is there to allow a shorthand.
         return described if inner["type"] == "model-fields" else {"anyOf": [described, dict(_SCALAR)]}
 

@@ -13,7 +13,7 @@ T = TypeVar("T")
 class Misplaced(ValueError):
     """A fault that lies at `key`, inside the block being validated."""
 
-    def __init__(self, key: str | tuple[str, ...], message: str) -> None:
+    def __init__(self, key: str | tuple[str | int, ...], message: str) -> None:
         super().__init__(message)
         self.path = key if isinstance(key, tuple) else (key,)
 

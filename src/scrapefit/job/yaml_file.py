@@ -122,7 +122,7 @@ class YamlFile:
         if (is_selector or not node.value) and _ID_AFTER.match(rest_of_line):
             advice = self._advice(node.end_mark.line)
             raise self._refuse(node, f"YAML reads ` #` as the start of a comment, which drops the rest. {advice}")
-        keys = [key for key in path if key != "follow"]
+        keys = [key for key in _within_block(path) if key != "follow"]
         if keys[:1] == ["json"]:
             return _typed(node, _JSON_WORDS)
         if keys[:2] == ["model", "params"]:
@@ -130,6 +130,15 @@ class YamlFile:
         # In a list or a form, `null` is a word like any other.
         is_text = keys[:1] in (["each"], ["form"]) or keys[:2] == ["login", "form"] or "fill" in keys[:-1]
         return None if not node.value or (node.tag.endswith(":null") and not is_text) else node.value
+
+
+def _within_block(path: KeyPath) -> KeyPath:
+    """The path from a source or a join, as it would be from the top block."""
+    if path[:1] == ("sources",):
+        return path[2:]
+    if path[:1] == ("join",):
+        return path[2:] if path[1:] and isinstance(path[1], int) else path[1:]
+    return path
 
 
 def _typed(node: yaml.ScalarNode, words: dict[str, Any]) -> Any:

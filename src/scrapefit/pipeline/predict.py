@@ -5,13 +5,15 @@ import warnings
 import pandas as pd
 
 from scrapefit.dataset.schema import Schema
-from scrapefit.errors import DataWarning, UsageError
+from scrapefit.dataset.typing.replay import in_unit_of
+from scrapefit.errors import DataError, DataWarning, UsageError
 from scrapefit.job.load import is_job_file, load_job
 from scrapefit.model.answers import UnfitValues, answer_table, beside, settable, type_rows, type_values, warn_of_unseen
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model
 from scrapefit.phrases import did_you_mean
 from scrapefit.pipeline.inputs.data import read_data
+from scrapefit.pipeline.inputs.frames import schema_of
 
 
 def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd.DataFrame:
@@ -29,7 +31,7 @@ def predict_rows(model: Model, source: str | None, values: dict[str, str]) -> pd
         if unknown := typed.columns[typed.isna().all()].tolist():
             warnings.warn(f"No value for {quoted(unknown)}; taken as unknown.", DataWarning, stacklevel=2)
     else:
-        rows = _read(source).reset_index(drop=True)
+        rows = _read(source, model).reset_index(drop=True)
         if values:
             rows = _with_values(rows, values, model.dataset.schema)
         typed = type_rows(model, rows)
@@ -44,11 +46,28 @@ def _with_values(rows: pd.DataFrame, values: dict[str, str], schema: Schema) -> 
     return rows.drop(columns=[name for name in rows if name not in values and schema.sources(name) & values.keys()])
 
 
-def _read(source: str) -> pd.DataFrame:
+def _read(source: str, model: Model) -> pd.DataFrame:
     if not is_job_file(source):
         return read_data(source, typed=False).frame
     from scrapefit.pipeline.crawl.run_crawl import crawl
 
     job = load_job(source)
     # These rows are only to be predicted for. The job's table keeps its dataset.
-    return crawl(job.model_copy(update={"dataset": job.dataset.model_copy(update={"database": None})}))
+    rows = crawl(job.model_copy(update={"dataset": job.dataset.model_copy(update={"database": None})}))
+    return _in_the_models_units(rows, model)
+
+
+def _in_the_models_units(rows: pd.DataFrame, model: Model) -> pd.DataFrame:
+    """A job's rows come typed, in the units that its pages, or the first of its sources, use today."""
+    schema, converted = model.dataset.schema, set()
+    needed = set(model.features).union(*map(schema.sources, model.features))
+    for name, kind in schema_of(rows).types.items():
+        wanted = schema.types.get(name, kind)
+        if name in needed and kind.shown_unit and wanted.shown_unit not in ("", kind.shown_unit):
+            values = in_unit_of(rows[name], kind, wanted) if name in rows else None
+            if values is None:
+                units = f"in {kind.shown_unit}, and the model knows it in {wanted.shown_unit}"
+                raise DataError(f"The job gives {name!r} {units}. Set its `unit` under `types`, or train again.")
+            rows[name] = values
+            converted.add(name)
+    return rows.drop(columns=[name for name in rows if schema.sources(name) & converted])  # to be derived again

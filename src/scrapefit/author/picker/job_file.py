@@ -93,7 +93,12 @@ class JobFile:
         return YamlFile(self.path).text
 
     def _checked(self) -> Job:
-        return job_in(YamlFile(self.path, self.text))
+        job = job_in(YamlFile(self.path, self.text))
+        if job.sources:
+            raise JobError(
+                f"{self.path}: `pick` edits one page block. Pick in a new job, and copy that into `sources`."
+            )
+        return job
 
     def _take(self, text: str, key: Key) -> None:
         """Unless the edit reaches beyond its key, as it does where YAML's anchors share a value."""

@@ -77,6 +77,12 @@ def _entries(text: str, key: Key) -> list[_Entry]:
     entries: list[_Entry] = []
     node = yaml.compose(text, yaml.SafeLoader)
     for step in key:
+        if isinstance(node, yaml.SequenceNode) and step.isdecimal():  # one of several joins, counted from 1
+            node = node.value[int(step) - 1]
+            entries.append(entries[-1]._replace(value=node))
+            continue
+        if isinstance(node, yaml.SequenceNode) and entries[-1].name.value == "join":  # the only one has no number
+            node = node.value[0]
         if not isinstance(node, yaml.MappingNode):
             break
         found = next((_Entry(node, name, value) for name, value in node.value if name.value == step), None)

@@ -31,6 +31,7 @@ _DAMAGED = "its copy in the archive is damaged; run the job without --offline to
 class Archive:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._section = ""
         self.started = time.time()
         self._run: RunRow | None = None
         self._only_run: int | None = None
@@ -42,19 +43,26 @@ class Archive:
 
     def begin(self, job: str, *, fresh: bool) -> set[str]:
         """Start a run, or take up the last. Returns the keys of the pages that it already has."""
+        if self._run:  # it is a section, of a run that has begun
+            return self._keys_in(self._run)
         if list(self._query("PRAGMA integrity_check(1)")) != [("ok",)]:
             self._rebuild()
         last = self._find_run("SELECT * FROM runs ORDER BY id DESC LIMIT 1")
         if last and not (fresh or last.complete) and last.job == job and self.started - last.started < RESUME_SECONDS:
             self._run, self.started = last, last.started
-            pages = (self._page(key) for (key,) in self._query("SELECT key FROM pages WHERE run = ?", last.id))
-            return {page.key for page in pages if page and page.status == 200 and page.run == last.id}
+            return self._keys_in(last)
         with self._translated(), self._database:
             used = "SELECT MAX(id) AS id FROM runs UNION SELECT MAX(run) FROM pages"  # a damaged run may be gone
             (highest,) = self._database.execute(f"SELECT COALESCE(MAX(id), 0) FROM ({used})").fetchone()
             self._run = RunRow(id=highest + 1, job=job, started=self.started, complete=0)
             write_runs(self._database, [self._run])
         return set()
+
+    def section(self, name: str) -> "Archive":
+        """The same run, for one page block on its own thread. Its pages are kept apart from the other blocks'."""
+        section = Archive(self.path)
+        section._section, section._run, section.started = name, self._run, self.started
+        return section
 
     def look_back(self, *, only_its_pages: bool = False) -> None:
         """Stand in the time of the last run that got any page, to read it again."""
@@ -85,7 +93,7 @@ class Archive:
 
     def put(self, key: str, record: Record) -> None:
         if self._run or self._page(key) is None:  # a preview only fills gaps
-            self._unwritten.append(PageRow(key, self._run.id if self._run else None, *record))
+            self._unwritten.append(PageRow(self._stored_key(key), self._run.id if self._run else None, *record))
 
     def commit(self) -> None:
         if self._unwritten:
@@ -105,7 +113,16 @@ class Archive:
     def _find_run(self, query: str, *parameters: Any) -> RunRow | None:
         return next((RunRow(*row) for row in self._rows(query, *parameters)), None)
 
+    def _keys_in(self, run: RunRow) -> set[str]:
+        stored = (str(key).rpartition("/") for (key,) in self._query("SELECT key FROM pages WHERE run = ?", run.id))
+        pages = ((key, self._page(key)) for section, _, key in stored if section == self._section)
+        return {key for key, page in pages if page and page.status == 200 and page.run == run.id}
+
+    def _stored_key(self, key: str) -> str:
+        return f"{self._section}/{key}" if self._section else key
+
     def _page(self, key: str) -> PageRow | None:
+        key = self._stored_key(key)
         pages = map(PageRow._make, self._rows("SELECT * FROM pages WHERE key = ?", key))
         return next((page for page in pages if page.key == key), None)  # a damaged index may lead to another
 

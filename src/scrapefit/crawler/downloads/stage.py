@@ -24,8 +24,12 @@ from scrapefit.page.links import absolute
 _GONE = "its file is missing or has been changed; run the job without --offline"
 
 
+def downloads_files(job: Job) -> bool:
+    return any(map(_downloaded_fields, job.levels))
+
+
 def require_folder(job: Job, options: CrawlOptions, archive: Archive | None) -> None:
-    if archive is None and not options.sample and any(map(_downloaded_fields, job.levels)):
+    if archive is None and not options.sample and downloads_files(job):
         raise UsageError("The job downloads files, so it needs a folder for them: give `out`.")
 
 

@@ -52,8 +52,10 @@ class Fetch:
 class Client:
     """Who we are to the job's sites. Thread-safe."""
 
-    def __init__(self, http: Http, secrets: Secrets, *, session: Any = None) -> None:
-        """`session` is a caller's `requests.Session`."""
+    def __init__(
+        self, http: Http, secrets: Secrets, *, session: Any = None, throttles: Throttles | None = None
+    ) -> None:
+        """`session` is a caller's `requests.Session`. `throttles` are shared with other clients."""
         self.http = http
         self.secrets = secrets
         self._borrowed = None if session is None else BorrowedSession(session)
@@ -64,7 +66,7 @@ class Client:
         self._user_agent = header_value("User-Agent", user_agent)
         self.scope = Scope(http.hosts)
         self.cookies = Cookies()
-        self.throttles = Throttles(http.rate)
+        self.throttles = throttles or Throttles(http.rate)
         self.robots = Robots(
             obey=http.robots, user_agent=self._user_agent, fetch=self._fetch_robots, throttles=self.throttles
         )

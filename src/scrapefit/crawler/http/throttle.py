@@ -42,5 +42,9 @@ class Throttles:
         self._by_host: dict[str, Throttle] = {}
 
     def of(self, url: str) -> Throttle:
-        host = origin_of(url).partition("://")[2]
+        host = host_of(url)
         return self._by_host.get(host) or self._by_host.setdefault(host, Throttle(self._interval))
+
+
+def host_of(url: str) -> str:
+    return origin_of(url).partition("://")[2]

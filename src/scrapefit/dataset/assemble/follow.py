@@ -24,7 +24,7 @@ _SHARED_COLUMNS = ("_url", "_parent", "_error", "_total")  # one for both levels
 def join_followed(parent: Level, child: Level, errors: Mapping[int, str]) -> Level:
     """A left join. `errors` says, for a branch that gave nothing, why."""
     followed = np.fromiter(chain.from_iterable(page.children or () for page in parent.pages), np.int64)
-    parent_rows, child_rows = _matching_rows(followed, child.branches)
+    parent_rows, child_rows = matching_rows(followed, child.branches)
     columns = {name: values.take(parent_rows) for name, values in parent.rows.columns.items()}
     child_columns = {name: values.take(child_rows) for name, values in child.rows.columns.items()}
 
@@ -65,7 +65,7 @@ def _row_ids(pages: list[PageRows]) -> list[str]:
     return ids
 
 
-def _matching_rows(followed: NDArray[np.int64], child_branches: NDArray[np.int64]) -> tuple[NDArray[np.int64], Any]:
+def matching_rows(followed: NDArray[np.int64], child_branches: NDArray[np.int64]) -> tuple[NDArray[np.int64], Any]:
     """For each joined row, its parent's row and its child's, which is null where the parent has no child."""
     first_child = np.searchsorted(child_branches, followed, "left")
     child_counts = np.searchsorted(child_branches, followed, "right") - first_child

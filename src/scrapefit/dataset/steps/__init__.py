@@ -9,6 +9,7 @@ from scrapefit.dataset.steps.append import append
 from scrapefit.dataset.steps.columns import derive, drop, rename
 from scrapefit.dataset.steps.context import Context
 from scrapefit.dataset.steps.filters import unique, where
+from scrapefit.dataset.steps.sql import sql
 from scrapefit.dataset.steps.track import track
 
 logger = logging.getLogger(__name__)
@@ -22,6 +23,7 @@ SHAPING_STEPS: dict[str, Step] = {
     "where": where,
     "unique": unique,
     "drop": drop,
+    "sql": sql,
 }
 
 # These put a run that has passed together with the earlier ones.

@@ -16,14 +16,15 @@ from scrapefit.phrases import did_you_mean
 
 def rename(dataset: Dataset, context: Context) -> Dataset:
     asked = context.settings.rename
-    require_columns("dataset.rename", asked, dataset.frame)
+    require_columns(f"{context.block}.rename", asked, dataset.frame)
     # The cells that fit no type follow their column.
     renamed = _renamed(dataset, {f"_{old}_text": f"_{new}_text" for old, new in asked.items()} | asked)
     names = renamed.frame.columns
     if not names.is_unique:
-        raise DataError(f"dataset.rename: two columns would be named {names[names.duplicated()][0]!r}.")
+        raise DataError(f"{context.block}.rename: two columns would be named {names[names.duplicated()][0]!r}.")
     in_place = {asked.get(name, name): raw for name, raw in dataset.schema.in_place.items()}
-    return replace(renamed, schema=replace(renamed.schema, renamed=dict(asked), in_place=in_place))
+    page_names = {old: asked.get(name, name) for old, name in dataset.schema.renamed.items()} | asked
+    return replace(renamed, schema=replace(renamed.schema, renamed=page_names, in_place=in_place))
 
 
 def derive(dataset: Dataset, context: Context) -> Dataset:
@@ -44,7 +45,7 @@ def derive(dataset: Dataset, context: Context) -> Dataset:
 def drop(dataset: Dataset, context: Context) -> Dataset:
     asked = context.settings.drop
     # A column such as `_error` is there only in some runs.
-    require_columns("dataset.drop", [name for name in asked if not name.startswith("_")], dataset.frame)
+    require_columns(f"{context.block}.drop", [name for name in asked if not name.startswith("_")], dataset.frame)
     for name, raw in dataset.schema.in_place.items():
         if raw in asked and name not in asked:
             raise DataError(f"dataset.drop: {raw!r} tells these rows from raw ones. Derive {name!r} under a new name.")

@@ -9,6 +9,7 @@ from scrapefit.job.job import DatasetSettings
 @dataclass(frozen=True, kw_only=True)
 class Context:
     settings: DatasetSettings
+    block: str = "dataset"  # where the job has those settings, for messages
     started: float = 0  # when the run began, in seconds since 1970
     earlier: Dataset | None = None  # what the last good run stored, if the job keeps a history
 

@@ -2,15 +2,12 @@
 
 import ast
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
-from scrapefit.dataset.typing.arrow import concatenated, from_series, to_pandas
-from scrapefit.dataset.typing.columns import TOTAL
+from scrapefit.dataset.stack import MixedColumn, filled_columns, stacked
 from scrapefit.dataset.typing.replay import in_unit_of
 from scrapefit.errors import DataError
 from scrapefit.job.expression import parse_expression, with_columns_renamed
@@ -26,7 +23,7 @@ def continued(earlier: Dataset, latest: Dataset, *, key: str) -> Dataset:
     """All the rows of both, in the earlier units. `key` is the job's, for a message."""
     frame = latest.frame.copy(deep=False)
     try:
-        for name in _filled_columns(earlier.frame) & _filled_columns(frame):
+        for name in filled_columns(earlier.frame) & filled_columns(frame):
             _require_same_formula(name, earlier.schema, latest.schema)
             frame[name] = _in_earlier_unit(name, latest, earlier.schema)
         frame = _stacked(earlier.frame, frame)
@@ -37,10 +34,6 @@ def continued(earlier: Dataset, latest: Dataset, *, key: str) -> Dataset:
 
 def run_stamp(started: float) -> pd.Timestamp:
     return pd.Timestamp(started, unit="s", tz="UTC").floor("us").as_unit("us")
-
-
-def _filled_columns(frame: pd.DataFrame) -> set[str]:
-    return set(frame.columns[frame.notna().any()])
 
 
 def _in_earlier_unit(name: str, latest: Dataset, before: Schema) -> pd.Series:
@@ -65,33 +58,17 @@ def _formula(name: str, schema: Schema) -> str:
 
 
 def _stacked(earlier: pd.DataFrame, latest: pd.DataFrame) -> pd.DataFrame:
-    """By way of Arrow, where a column that one side lacks keeps its type: pandas would round long integers."""
-    columns = {}
-    for name in dict.fromkeys([*earlier, *latest]):
-        old, new = (from_series(part[name]) if name in part else pa.nulls(len(part)) for part in (earlier, latest))
-        was, now = _family(old), _family(new)
-        if was and now and was != now:
-            raise _Differs(
-                name, f"held {was} before and holds {now} now", advice="State its type under `types`, or give"
-            )
-        values = concatenated([old, new])
-        columns[name] = to_pandas(values.fill_null(False) if name == TOTAL else values)
-    return pd.DataFrame(columns, copy=False)
-
-
-def _family(values: Any) -> str | None:
-    """A list counts as its items do, so a value may become a list. An empty column says nothing."""
-    if pa.types.is_large_list(values.type):
-        values = values.flatten()
-    if values.null_count == len(values):
-        return None
-    families = {"i": "numbers", "u": "numbers", "f": "numbers", "M": "dates", "b": "booleans"}
-    return families.get(pd.ArrowDtype(values.type).kind, "text")
+    try:
+        return stacked({"earlier": earlier, "latest": latest})
+    except MixedColumn as mixed:
+        was, now = mixed.holders
+        change = f"held {was} before and holds {now} now"
+        raise _Differs(mixed.name, change, advice="State its type under `types`, or give") from None
 
 
 def _lasting_schema(before: Schema, latest: Dataset) -> Schema:
     """What earlier runs showed of a column, such as its unit, outlasts a run that does not show it."""
-    filled = _filled_columns(latest.frame)
+    filled = filled_columns(latest.frame)
     types = latest.schema.types | before.types
     for name, new in latest.schema.types.items():
         if name in filled:

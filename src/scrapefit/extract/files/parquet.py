@@ -21,7 +21,7 @@ def read_parquet(body: bytes) -> Rows:
         raise Unreadable(f"the Parquet file is damaged: {error}") from None
     while any(pa.types.is_struct(field.type) for field in table.schema):
         table = table.flatten()  # to dotted names, as nested JSON has
-    columns = dict(zip(column_names(table.column_names), map(_plain, table.columns), strict=True))
+    columns = dict(zip(column_names(table.column_names), map(plain_column, table.columns), strict=True))
     columns.pop("__index_level_0__", None)
     for described in (table.schema.pandas_metadata or {}).get("columns", ()):
         if (name := described["field_name"]) in columns and described["numpy_type"].startswith("period["):
@@ -31,7 +31,7 @@ def read_parquet(body: bytes) -> Rows:
     return Rows(columns, table.num_rows)
 
 
-def _plain(column: Any) -> Any:
+def plain_column(column: Any) -> Any:
     """A column in one of the few types that a dataset has."""
     kind = column.type
     if pa.types.is_nested(kind) and not _is_flat_list(kind):

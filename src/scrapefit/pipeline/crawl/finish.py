@@ -1,15 +1,14 @@
-"""From the crawled pages to a verdict and its files: assemble, type, shape, check, add the history, write."""
+"""From the crawled pages to a verdict and its files: combine, shape, check, add the history, write."""
 
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from scrapefit.crawler.checks import page_faults, remarks, rule_faults
 from scrapefit.crawler.options import CrawlOptions
+from scrapefit.crawler.parts import as_one
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.crawler.secrets import Secrets
-from scrapefit.dataset.assemble import Assembly, assemble
 from scrapefit.dataset.checks import expectation_faults
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs import write_outputs
@@ -17,10 +16,9 @@ from scrapefit.dataset.outputs.destination import Destination
 from scrapefit.dataset.outputs.files import write_formats
 from scrapefit.dataset.steps import add_history, shape, shape_unfiltered
 from scrapefit.dataset.steps.context import Context
-from scrapefit.dataset.typing.decision import Origin
 from scrapefit.errors import DataError
 from scrapefit.job.job import Job
-from scrapefit.job.rules import EVERY_COLUMN, TypeRule
+from scrapefit.pipeline.crawl.combine import Combined, combine
 from scrapefit.pipeline.crawl.history import read_history, would_add_history
 from scrapefit.pipeline.crawl.last_good import LastGood, read_last_good
 from scrapefit.pipeline.crawl.summary import Summary, summarize, write_summary
@@ -57,8 +55,11 @@ class Crawled:
         return "\n".join(lines) or None
 
 
-def finish(job: Job, result: CrawlResult, update: Update | None, options: CrawlOptions, *, began: float) -> Crawled:
+def finish(
+    job: Job, results: list[CrawlResult], update: Update | None, options: CrawlOptions, *, began: float
+) -> Crawled:
     """A fault does not stop the work: the rows go as far as they can, so that the user can see what was had."""
+    result = as_one(results)
     last_good = read_last_good(update.folder) if update else None
     earlier = read_history(job, update.folder, started=result.started) if update else None
     preview = options.is_partial
@@ -66,7 +67,7 @@ def finish(job: Job, result: CrawlResult, update: Update | None, options: CrawlO
         preview = True
         result.notes.append(_NO_HISTORY_OFFLINE)
 
-    assembly = assemble(job.levels, result.pages_by_level, result.lost_branches)
+    combined = combine(job, results, earlier, is_limited=options.is_partial)
     context = Context(
         settings=job.dataset,
         started=result.started,
@@ -74,14 +75,14 @@ def finish(job: Job, result: CrawlResult, update: Update | None, options: CrawlO
         is_offline=options.offline,
         has_lost_pages=bool(result.failures),
         has_same_rules=last_good is not None and last_good.has_rules_of(job),
-        listing_columns=assembly.listing_columns,
+        listing_columns=combined.listing_columns,
     )
-    faults = [*page_faults(result, job.expect), *rule_faults(job, result, assembly.fills)]
-    dataset, data_fault, unfiltered = _typed_and_shaped(assembly, context)
-    del assembly  # to free the raw text
+    faults, joins = combined.page_faults, combined.joins
+    dataset, data_fault, unfiltered = _shaped(combined, context)
+    del combined  # to free the rows as they were
     if data_fault and not faults:  # after another fault, it most likely follows from that one
         faults.append(data_fault)
-    dataset = replace(dataset, notes=[*remarks(job, result), *dataset.notes])
+    dataset = replace(dataset, notes=[*result.notes, *dataset.notes])
     own_rows = len(dataset.frame)
 
     if not faults and not preview:
@@ -93,7 +94,7 @@ def finish(job: Job, result: CrawlResult, update: Update | None, options: CrawlO
             faults.append(str(error))
 
     faults = [Secrets.of(job).hide(fault.strip()) for fault in faults]
-    summary = summarize(result, dataset, faults, seconds=time.perf_counter() - began)
+    summary = summarize(result, dataset, faults, joins, seconds=time.perf_counter() - began)
     if update is None:
         return Crawled(dataset, summary, files=[], update=None, is_preview=preview)
 
@@ -112,29 +113,13 @@ def finish(job: Job, result: CrawlResult, update: Update | None, options: CrawlO
     return Crawled(dataset, summary, files=files, update=update, is_preview=preview)
 
 
-def _typed_and_shaped(assembly: Assembly, context: Context) -> _Shaped:
-    origins = _with_earlier_types(assembly.origins, context)
-    try:
-        typed = Dataset.from_rows(assembly.rows, assembly.type_rules, origins=origins)
-    except DataError as error:
-        return _Shaped(Dataset.from_rows(assembly.rows, {EVERY_COLUMN: TypeRule(type="text")}), str(error))
+def _shaped(combined: Combined, context: Context) -> _Shaped:
+    typed = combined.dataset
+    if combined.data_faults:
+        return _Shaped(typed, combined.data_faults[0])
     if not len(typed.frame):
         return _Shaped(typed)
     try:
         return _Shaped(shape(typed, context), unfiltered=shape_unfiltered(typed, context))
     except DataError as error:
         return _Shaped(typed, str(error))
-
-
-def _with_earlier_types(origins: dict[str, Origin], context: Context) -> dict[str, Origin]:
-    """Typing holds to the history's types. It knows a column by its name on the page, before any step."""
-    if context.earlier is None:
-        return origins
-    frame, schema, renames = context.earlier.frame, context.earlier.schema, context.settings.rename
-    continued = dict(origins)
-    for page_name in [*origins, *renames, *frame]:  # a regex's groups have no origin yet
-        name = renames.get(page_name, page_name)
-        stored = schema.in_place.get(name, name)
-        if stored in frame and frame[stored].notna().any():
-            continued[page_name] = origins.get(page_name, Origin())._replace(earlier=schema.types.get(stored))
-    return continued

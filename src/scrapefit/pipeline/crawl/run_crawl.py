@@ -11,15 +11,17 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from scrapefit import extras
 from scrapefit.crawler.archive import Archive
-from scrapefit.crawler.engine import crawl_pages
 from scrapefit.crawler.options import CrawlOptions
+from scrapefit.crawler.parts import crawl_parts
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.crawler.urls import file_path
 from scrapefit.dataset.database import require_database, write_database
 from scrapefit.errors import CrawlError, DataWarning, UsageError
 from scrapefit.job.job import Job
 from scrapefit.job.load import JobSource, load_job
+from scrapefit.job.parts import parts_of
 from scrapefit.pipeline.crawl.history import require_history_kept, require_unchanged
 from scrapefit.pipeline.folder import Update, updating
 
@@ -104,7 +106,12 @@ def crawling(job: Job, out: Folder, options: CrawlOptions) -> Iterator["Crawled"
 def _require_possible(job: Job, folder: Path | None, options: CrawlOptions) -> None:
     if options.offline and options.fresh:
         raise UsageError("--offline reads the archive and --fresh fetches anew; choose one.")
-    reads_the_web = any(address.startswith(("http", "$")) for address in job.addresses)
+    if job.dataset.sql:
+        extras.require("sql", needed_by="`dataset.sql`")
+        from scrapefit.dataset.sql.sandbox import check_query
+
+        check_query(job.dataset.sql)
+    reads_the_web = any(address.startswith(("http", "$")) for part in parts_of(job) for address in part.job.addresses)
     if options.offline and reads_the_web and not (folder and (folder / ARCHIVE).exists()):
         raise UsageError(
             f"There is no archive in {folder or 'a folder'} to read offline. Run the job once without --offline."
@@ -113,15 +120,15 @@ def _require_possible(job: Job, folder: Path | None, options: CrawlOptions) -> N
 
 def _crawled(job: Job, options: CrawlOptions, *, archive: Archive | None, update: Update | None) -> "Crawled":
     began = time.perf_counter()
-    result = crawl_pages(job, replace(options, progress=_importing_meanwhile(options.progress)), archive)
+    results = crawl_parts(job, replace(options, progress=_importing_meanwhile(options.progress)), archive)
     if update:
-        inputs = _files_read(result)
+        inputs = [path for result in results for path in _files_read(result)]
         update.protect([*inputs, job.path] if job.path else inputs)
         if options.offline and job.dataset.keeps_history and not options.is_partial:
-            require_unchanged(inputs, since=result.started)
+            require_unchanged(inputs, since=results[0].started)
     from scrapefit.pipeline.crawl.finish import finish
 
-    return finish(job, result, update, options, began=began)
+    return finish(job, results, update, options, began=began)
 
 
 def _files_read(result: CrawlResult) -> list[Path]:

@@ -1,6 +1,7 @@
 """The account of a crawl, which is shown at its end and saved as `crawl.json`."""
 
 import json
+from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from scrapefit.crawler.result import CrawlResult
+from scrapefit.dataset.combine.matches import Matches
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.steps.track import Tracked
 from scrapefit.pipeline.crawl.last_good import SUMMARY_FILE, LastGood
@@ -19,7 +21,9 @@ Summary = dict[str, Any]
 _KINDS = {"i": "integer", "u": "integer", "f": "number", "M": "date", "b": "boolean"}
 
 
-def summarize(result: CrawlResult, dataset: Dataset, faults: list[str], *, seconds: float) -> Summary:
+def summarize(
+    result: CrawlResult, dataset: Dataset, faults: list[str], joins: list[Matches], *, seconds: float
+) -> Summary:
     failed = len(result.failures)
     summary = {
         "version": FORMAT_VERSION,
@@ -38,6 +42,7 @@ def summarize(result: CrawlResult, dataset: Dataset, faults: list[str], *, secon
             {"url": problem.url, "cause": problem.cause, "failed": not problem.tolerated}
             for problem in sorted(result.problems)
         ],
+        "joins": [asdict(matches) for matches in joins],
         "notes": dataset.notes,
         "faults": faults,
     }

@@ -1,0 +1,1 @@
+"""Several page blocks' rows as one dataset: `sources` and `join`."""

@@ -1,0 +1,1 @@
+"""`dataset.sql`: one DuckDB query over a frame."""
