@@ -1,16 +1,15 @@
 import sys
 
-from benchmarks import commands, crawling, joining, models, reading, tracking
+from benchmarks import commands, crawling, joining, models, reading, rendering, tracking
 
 SECTIONS = {
     section.__name__: section
     for section in (
         *(reading.tables, reading.records, reading.files, reading.growth),
-        *(crawling.listings, crawling.details, crawling.latency, crawling.scale, crawling.cluster),
-        joining.joins,
+        *(crawling.listings, crawling.details, crawling.latency, crawling.scale, crawling.cluster, rendering.clicks),
+        *(joining.joins, tracking.year),
         *(commands.start_up, commands.authoring, commands.modelling),
         *(models.million, models.coverage, models.drift),
-        tracking.year,
     )
 }
 

@@ -133,7 +133,10 @@ class Client:
     def observe(self, fetch: Fetch, exchange: Exchange) -> None:
         """Log the request, keep its cookies, and leave its host alone for as long as it asks."""
         url = fetch.request.url
-        self.log.request(url, exchange)
+        if fetch.request.continues_a_tab and exchange.status == 200:
+            self.log.clicked(url)
+        else:
+            self.log.request(url, exchange)
         self.cookies.store(url, exchange.set_cookies)
         pause = exchange.error.retry_after if exchange.error else None
         if pause and pause <= LONGEST_PAUSE:

@@ -23,6 +23,9 @@ class RequestLog:
         else:
             self._write("%s %s %s", exchange.method, url, exchange.status)
 
+    def clicked(self, url: str) -> None:
+        self._write("Read the next page of %s from the browser", url)
+
     def read(self, url: str) -> None:
         self._write("Read %s from %s", url, "the archive" if origin_of(url) else "disk")
 

@@ -78,6 +78,8 @@ class _Body:
 
     def rows_labelled(self, column: int, label: re.Pattern[str]) -> list[int]:
         texts = self._columns[column]
+        if max(texts, default="") < "A":  # figures sort before letters
+            return []
         labels = {text for text in set(texts) if text[:1].isalpha() and label.fullmatch(text)}
         return [row for row, text in enumerate(texts) if text in labels] if labels else []
 
