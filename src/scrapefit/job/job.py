@@ -25,6 +25,7 @@ def _percent(given: Any) -> Any:
     return float(given[:-1]) / 100 if isinstance(given, str) and given.endswith("%") else given
 
 
+Place = tuple[str | int, ...]  # of a block in the job
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent)]
 
 
@@ -132,16 +133,17 @@ class Job(PageBlock):
                 raise Misplaced(field.alias or name, f"`sources` stands in place of the top page block; {advice}.")
 
     @model_validator(mode="after")
-    def _holes_can_be_filled(self) -> Self:
-        _check_holes(self, place=())
-        for name, source in self.sources.items():
-            _check_holes(source, place=("sources", name))
-        for at, join in enumerate(self.join):
-            _check_holes(join, place=("join", at))
+    def _blocks_can_run(self) -> Self:
+        places: dict[Place, PageBlock] = {(): self}
+        places |= {("sources", name): source for name, source in self.sources.items()}
+        places |= {("join", at): join for at, join in enumerate(self.join)}
+        for place, block in places.items():
+            _check_holes(block, place)
+            _check_refresh(block, place, is_tracked=bool(self.dataset.track))
         return self
 
 
-def _check_holes(block: PageBlock, place: tuple[str | int, ...]) -> None:
+def _check_holes(block: PageBlock, place: Place) -> None:
     known: dict[str, object] = {}
     for depth, level in enumerate(block.levels):
         known.update(level.each)
@@ -154,3 +156,12 @@ def _check_holes(block: PageBlock, place: tuple[str | int, ...]) -> None:
         if level.table or level.pairs or not level.fields:
             break  # from here on, the columns are known only once pages are read
         known.update(dict.fromkeys([*level.fields, "_url"], ()))
+
+
+def _check_refresh(block: PageBlock, place: Place, *, is_tracked: bool) -> None:
+    for depth, level in enumerate(block.levels):
+        key = (*place, *["follow"] * depth, "refresh")
+        if level.refresh == "changed" and not depth:
+            raise Misplaced(key, "only a `follow` block takes it.")
+        if level.refresh == "changed" and not is_tracked:
+            raise Misplaced(key, "`changed` needs `dataset.track`, to know a row again.")

@@ -8,10 +8,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import yaml
-from loopback import Answer, in_turn, items
+from loopback import Answer, follow_job, in_turn, items, links
 
 import scrapefit
+from scrapefit.crawler.options import CrawlOptions
 from scrapefit.job.load import load_job
+from scrapefit.pipeline.crawl.run_crawl import crawling
 
 CONFIGS = Path(__file__).parents[3] / "configs"
 FAST = {"rate": "unlimited", "retries": 0}
@@ -142,6 +144,40 @@ def test_tracking_sees_a_change_in_a_joined_column(job, sites, tmp_path):
     assert scrapefit.crawl(job, tmp_path)["_status"].tolist() == ["same", "changed", "same", "same"]
 
 
+def test_a_source_follows_only_its_changed_rows(site, tmp_path):
+    site.pages = {"/a": links("/1"), "/b": links("/2"), "*": lambda asked: f"<h1>Page {asked.path}</h1>"}
+    following = follow_job(fields={"title": "h1"}, refresh="changed")
+    sources = {name: {"url": f"{site.url}/{name}", "rows": "li", **following} for name in "ab"}
+    for _ in range(2):
+        frame = scrapefit.crawl({"sources": sources, "dataset": {"track": "link"}, "http": FAST}, tmp_path)
+    assert frame["title"].tolist() == ["Page /1", "Page /2"]
+    assert sorted(site.targets()) == ["/1", "/2", "/a", "/a", "/b", "/b"]
+
+
+def test_sources_download_into_one_folder(sites, tmp_path):
+    sources = {}
+    for name, site in zip("ab", sites, strict=True):
+        site.pages = {"/": links("/plan.pdf"), "/plan.pdf": Answer(name, headers={"Content-Type": "application/pdf"})}
+        sources[name] = listing(site.url, fields={"plan": {"css": "a::attr(href)", "download": True}})
+    frame = scrapefit.crawl({"sources": sources, "http": FAST}, tmp_path)
+    assert [(tmp_path / path).read_text() for path in frame["_plan_file"]] == ["a", "b"]
+
+
+def test_an_interrupted_run_is_resumed(job, sites, tmp_path):
+    north, is_interrupted = sites[0], threading.Event()
+
+    def interrupt(finished, known):
+        if "/2" in north.targets():
+            is_interrupted.set()
+            raise KeyboardInterrupt
+
+    north.pages["/2"] = lambda asked: items("Elm") if is_interrupted.wait(20) else None
+    with pytest.raises(KeyboardInterrupt), crawling(load_job(job), tmp_path, CrawlOptions(progress=interrupt)):
+        pass
+    assert len(scrapefit.crawl(job, tmp_path)) == 4
+    assert north.targets().count("/1") == 1
+
+
 def test_fixtures_cover_every_block(job, sites, cli):
     sites[1].pages["/sizes"] = "".join(f'<p><b class="name">{name}</b><i>big</i></p>' for name in ("Ash", "Elm", "Oak"))
     job["join"].append({"url": f"{sites[1].url}/sizes", "rows": "p", "fields": {"town": ".name"}, "on": "town"})
@@ -165,6 +201,8 @@ def test_fixtures_cover_every_block(job, sites, cli):
         ("sources:\n  n: {table: t}", "sources.n.url: give either"),
         ("sources:\n  n:\n    url: /{page}", ":3: sources.n.url: nothing gives {page}"),
         ("url: a\njoin:\n- {url: b, on: c}\n- {url: '/{x}', on: c}", ":4: join.url: nothing gives {x}"),
+        ("sources: {n: {url: a, follow: {url: b, refresh: changed}}}", "sources.n.follow.refresh: .*`dataset.track`"),
+        ("url: a\nrefresh: changed\ndataset: {track: id}", ":2: refresh: only a `follow`"),
         ("url: a\njoin: {url: b}", "join.on: this key is needed"),
         ("url: a\njoin: {url: b, on: []}", "join.on: write a column"),
         ("url: a\njoin: {url: b, on: c, where: 'a ='}", "join.where: "),
