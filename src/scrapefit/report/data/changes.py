@@ -12,10 +12,9 @@ from scrapefit.model.column_kinds import as_text
 from scrapefit.model.findings import listed
 from scrapefit.report.data.view import DataView
 from scrapefit.report.table import Table, Title
-from scrapefit.terminal_text import brief
 
 KINDS = ("changed", "gone", "back", "new")  # in the order in which a run's changes are listed
-MOST_RUNS, MOST_CHANGES = 12, 50
+MOST_RUNS, MOST_CHANGES = 12, 25
 
 
 @dataclass(frozen=True)
@@ -81,12 +80,12 @@ def _latest(view: DataView, changes: Changes) -> Table:
 def _titles(view: DataView, keys: pd.DataFrame) -> list[Title]:
     """Each key's row by its title, or failing that by the key itself."""
     positions = _positions(view.frame, keys)
-    public = [name for name in keys if name not in view.private]
+    public = [name for name in keys if name in view.frame and name not in view.private]
     titles = []
     for position, key in zip(positions, keys.to_dict("records"), strict=True):
         title = view.title(position) if position >= 0 else Title("A row")
         if public and (position < 0 or not view.title_column):
-            title = Title(brief(" · ".join(str(key[name]) for name in public), 100), title.link)
+            title = Title(" · ".join(view.written(name, key[name]) for name in public), title.link)
         titles.append(title)
     return titles
 
@@ -116,7 +115,7 @@ def _written(view: DataView, name: str, text: Any) -> str:
         number = pd.to_numeric(text, errors="coerce")
         if not pd.isna(number):
             return view.written(name, number)
-    return brief(str(text))
+    return view.written(name, str(text))
 
 
 def _moment(at: Any) -> str:

@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 
 from scrapefit.column_names import is_about_the_row
-from scrapefit.crawler.urls import without_login
 from scrapefit.dataset.typing.columns import TOTAL
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.report.data.figures import NONE, Writer
-from scrapefit.report.data.view import LONGEST_CELL, DataView
+from scrapefit.report.data.view import DataView
 from scrapefit.report.table import Table
-from scrapefit.terminal_text import brief
 
 MOST_COLUMNS = 200
 MOST_SITES = 20
@@ -71,7 +69,7 @@ def _profile_column(view: DataView, column: pd.Series, role: str) -> ColumnProfi
         summary, counts = _range(known, view.writer(name)), np.histogram(values - values.min(), BINS)[0]
     else:
         levels = as_text(column.dropna()).value_counts()
-        examples = ", ".join(brief(without_login(level), LONGEST_CELL) for level in levels.index[:3])
+        examples = ", ".join(view.written(name, level) for level in levels.index[:3])
         summary = f"{len(levels):,} values: {examples}, …" if len(levels) > 3 else examples or NONE
         counts = levels.to_numpy()[:BINS]
     return ColumnProfile(name, role, kind, filled, summary, shape=(counts / counts.max(initial=1)).round(2).tolist())

@@ -7,6 +7,7 @@ from urllib.parse import unquote_plus
 
 import pandas as pd
 
+from scrapefit.crawler.urls import without_login
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.model.column_kinds import as_text
 from scrapefit.report.data.figures import Writer
@@ -43,7 +44,7 @@ class DataView:
         return self._writers[name]
 
     def written(self, name: str, value: Any) -> str:
-        return brief(self.writer(name).cell(value), LONGEST_CELL)
+        return brief(without_login(self.writer(name).cell(value)), LONGEST_CELL)
 
     def cell(self, name: str, row: int) -> str:
         return self.written(name, self.frame[name].iloc[row])
