@@ -46,13 +46,16 @@ def write_year(out, days):
     """In place of the folder's history: its first run's lines, then those of `days`."""
     first = pd.read_parquet(out / "changes.parquet")
     last_run = first["_at"][0]
-    days = [lines.assign(_at=last_run - pd.Timedelta(days=len(days) - day)) for day, lines in enumerate(days, 1)]
-    history = pd.concat([first.assign(_at=last_run - pd.Timedelta(days=len(days))), *days], ignore_index=True)
-    tracked = Tracked(pd.DataFrame(), Schema(), started=last_run.timestamp(), changes=history, counts={})
     (out / "changes.parquet").unlink()
     (out / "changes.csv").unlink()
-    write_changes(tracked, DatasetSettings(track="sku"), Destination(drafts=out, folder=out / "empty"))
-    return len(history)
+    (drafts := out / "drafts").mkdir()
+    for day, lines in enumerate([first, *days]):
+        lines = lines.assign(_at=last_run - pd.Timedelta(days=len(days) - day))[list(first)]
+        tracked = Tracked(pd.DataFrame(), Schema(), started=last_run.timestamp(), changes=lines, counts={})
+        for path in write_changes(tracked, DatasetSettings(track="sku"), Destination(drafts=drafts, folder=out)):
+            path.rename(out / path.name)
+    drafts.rmdir()
+    return len(first) + sum(map(len, days))
 
 
 def year():

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs.csv import add_to_csv
 from scrapefit.dataset.outputs.destination import Destination
+from scrapefit.dataset.outputs.parquet_copy import copy_with_more_rows
 from scrapefit.dataset.steps.track import Tracked
 from scrapefit.dataset.tracking.compare import cell_texts
 from scrapefit.dataset.tracking.header import CHANGES_FILE, Header, read_header, reading
@@ -39,10 +40,19 @@ def write_changes(dataset: Dataset, settings: DatasetSettings, destination: Dest
             add_to_csv(table.to_pandas(), file)
 
     header = Header(keys=settings.track, last_run=dataset.started, csv_identity=_identity(csv))
-    with pq.ParquetWriter(parquet, latest.schema.with_metadata(header.as_metadata()), compression="zstd") as writer:
-        for table in _whole_history(destination.folder, latest):
-            writer.write_table(table)
+    _write_parquet(destination.folder, latest.replace_schema_metadata(header.as_metadata()), parquet)
     return [parquet, csv]
+
+
+def _write_parquet(folder: Path, latest: Any, path: Path) -> None:
+    """The earlier history is decoded only if a key's type has changed, so a year of it costs no more than its copy."""
+    earlier = folder / CHANGES_FILE
+    if earlier.exists() and pq.read_schema(earlier).equals(latest.schema):
+        copy_with_more_rows(earlier, latest, path)
+        return
+    with pq.ParquetWriter(path, latest.schema, compression="zstd") as writer:
+        for table in _whole_history(folder, latest):
+            writer.write_table(table)
 
 
 def _whole_history(folder: Path, latest: Any) -> Iterator[Any]:
