@@ -2,6 +2,8 @@ import pytest
 from loopback import Answer
 from shop import Shop
 
+import scrapefit
+
 pytestmark = pytest.mark.filterwarnings("ignore::scrapefit.DataWarning")
 
 CHANGED = {"refresh": "changed"}
@@ -77,3 +79,9 @@ def test_each_level_has_its_own_refresh(shop):
     shop.stock["a"]["seller"] = "another"
     assert (fetched(shop, follow | CHANGED), "/about" in shop.site.targets()) == (["a", "b", "c"], True)
     assert (fetched(shop, follow | CHANGED), "/about" in shop.site.targets()) == ([], False)
+
+
+@pytest.mark.parametrize("keys", [{"follow": CHANGED, "dataset": {"track": []}}, CHANGED])
+def test_it_needs_track_and_a_follow_block(shop, keys):
+    with pytest.raises(scrapefit.JobError, match="refresh: "):
+        shop.crawl(**keys)

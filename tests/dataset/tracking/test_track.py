@@ -275,3 +275,12 @@ def test_training_uses_each_row_once_and_none_that_where_removes(crawl_records, 
     crawl_records([records[0] | {"price": 0}, *records[1:50]], {"where": "price > 0"})
     result = scrapefit.train(shop.out / "dataset.parquet", target="price", algorithm="linear")
     assert sum(result.metrics["rows"][part] for part in ("train", "test")) == 59
+
+
+def test_a_run_adds_to_the_history_without_decoding_it(shop, monkeypatch):
+    shop.crawl()
+    monkeypatch.delattr("scrapefit.dataset.outputs.changes._whole_history")
+    shop.crawl()
+    shop.sell(a=11, b=20, c=30)
+    shop.crawl()
+    assert shop.history()[3:] == [("a", "changed", "price", "10", "11")]
