@@ -109,6 +109,11 @@ def living(group):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def hear_ctrl_c():
+    """A shell's background job ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_faults_and_kills_leave_the_dataset_of_a_clean_run(site, tmp_path):
     faults = [
         Answer(status=500),
@@ -147,7 +152,8 @@ def test_faults_and_kills_leave_the_dataset_of_a_clean_run(site, tmp_path):
     for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
         state.update(faulty=True, stop_at=len(served) + 200)
         enough.clear()
-        with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL) as run:
+        options = {"cwd": tmp_path, "stderr": subprocess.DEVNULL, "preexec_fn": hear_ctrl_c}
+        with subprocess.Popen(command, start_new_session=True, **options) as run:
             assert enough.wait(60)
             run.send_signal(stop)
         assert run.returncode == (130 if stop == signal.SIGINT else -9)

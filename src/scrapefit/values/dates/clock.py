@@ -85,7 +85,8 @@ def _is_a_time(found: re.Match[str]) -> bool:
     if found["half_before"] and not (found["minute"] or found["hour_word"]):
         return False
     if found["sign"] == "-" and re.search(r"[09]\s*-[09]+:[09]+$", found[0]):
-        return bool(found["second"]) or found[0][0] == "T"  # `10:00-12:00` is a span of time, not a zone
+        # `10:00-12:00` is a span of time. A zone follows seconds or an ISO time, or is written as in `23:30 -05:00`.
+        return bool(found["second"]) or found[0][0] == "T" or " -0" in found[0]
     if found["mark"] == ".":  # `13.12` is a time only after a whole date
         return has_half or bool(re.search(r"[09]{4}|[09][./][09]", found.string[: found.start()]))
     return bool(found["minute"] or found["named"] or found["hour_word"]) or has_half
