@@ -108,12 +108,12 @@ def living(group):
     return [line for line in map(str.split, listing.splitlines()) if int(line[0]) == group and line[1][0] != "Z"]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 def hear_ctrl_c():
     """A shell's background job ignores it, and so would its children."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 def test_faults_and_kills_leave_the_dataset_of_a_clean_run(site, tmp_path):
     faults = [
         Answer(status=500),
