@@ -133,6 +133,7 @@ def _retyped(name: str, raw: Any, kind: ColumnType, strict: bool) -> dict[str, A
         problem = describe_strays(name, kind, cells, strays)
         if strict:
             raise DataError(f"{problem}.")
-        warnings.warn(f"{problem}; taken as missing.", DataWarning, stacklevel=3)
+        exception = ", unless it holds one figure or a range" if kind.family == "number" else ""
+        warnings.warn(f"{problem}; taken as missing{exception}.", DataWarning, stacklevel=3)
         columns[f"_{name}_text"] = stray_texts(raw, strays)
     return columns

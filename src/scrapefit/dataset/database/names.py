@@ -7,7 +7,7 @@ from itertools import count
 def distinct_names(names: Iterable[str], *, most_bytes: int | None = None, reserved: Iterable[str] = ()) -> list[str]:
     """Most databases take `Name` and `name` for one column, so the later one gets a number. So does one cut short."""
     taken, distinct = set(reserved), []
-    for name in names:
+    for name in (name.replace("\0", " ") for name in names):  # no database takes a NUL
         endings = (f"_{number}" if number > 1 else "" for number in count(1))
         candidates = (_cut(name, most_bytes and most_bytes - len(ending)) + ending for ending in endings)
         free = next(candidate for candidate in candidates if candidate.lower() not in taken)
