@@ -3,6 +3,8 @@
 The frontier says which pages are wanted. The scheduler holds each until it may be asked for. The downloader has it
 fetched and parsed, on a thread or a worker. The outcome comes back here. The judge says whether it is the page
 that was asked for. If so, it goes to the archive and the frontier; if not, to recovery, which tries again or gives up.
+A doubtful page waits in the judge until its block has a good one, and an unsure one is asked for again. Pages that
+were let through early are judged again at the end.
 Only the engine's thread touches those parts, so they need no locks.
 """
 
@@ -48,7 +50,7 @@ def crawl_pages(job: Job, options: CrawlOptions, archive: Archive | None = None)
         if not options.offline:
             session.open()
         cache = PageCache(archive, job, options, session.plan.secrets)
-        judge = Judge(SecondLook(session, cache), logs_in=session.logs_in)
+        judge = Judge(session.plan, SecondLook(session, cache), logs_in=session.logs_in)
         downloader = Downloader(session, cache, watch_for=judge.watch_for, cluster=cluster, processes=options.workers)
         stack.callback(downloader.close)
         result = _Engine(session, cache, downloader, judge, options).run()
@@ -83,23 +85,27 @@ class _Engine:
 
     def run(self) -> CrawlResult:
         frontier, scheduler = self._frontier, self._scheduler
-        while not (frontier.is_empty and scheduler.is_empty and not self._judge.has_waiting):
+        while self._has_work():
             if scheduler.is_empty and not self._judge.has_waiting:
                 frontier.release_level()
             for task in frontier.new_tasks():
-                scheduler.add(task, urgent=task.position.is_continuation or task.steps_sent > 0)
+                scheduler.add(task, urgent=task.is_urgent)
             for task, outcome in self._judge.released(is_idle=scheduler.is_empty):
                 self._settle(task, outcome)
-            timeout = self._start_batches()
-            for task, outcome in self._downloader.finished(timeout):
+            seconds_to_wait = self._start_batches()
+            for task, outcome in self._downloader.finished(seconds_to_wait):
                 self._handle(task, outcome)
             self._cache.commit()
             if self._progress:
                 self._progress(frontier.finished, frontier.known)
-        self._failures.review(self._judge)
+        self._failures.add_overturned(self._judge)
         self._cache.commit()
         self._result.faults += frontier.faults()
         return self._result
+
+    def _has_work(self) -> bool:
+        """A page is yet to be listed, is waiting or in flight, or is held by the judge."""
+        return not self._frontier.is_empty or not self._scheduler.is_empty or self._judge.has_waiting
 
     def _start_batches(self) -> float:
         """Returns the seconds after which there may be more to start, even if nothing finishes."""
@@ -115,26 +121,28 @@ class _Engine:
         else:
             self._recovery.drop_stale_cookies(task, outcome.exchange)
             self._client.observe(task, outcome.exchange)
-            if outcome.exchange.set_cookies:
-                self._cache.note_cookies(
-                    task.key, task.request.url, outcome.exchange.set_cookies, leads_on=task.leads_on
+            if cookies := outcome.exchange.set_cookies:  # only that fact is archived, never a cookie
+                self._cache.note_that_it_sets_cookies(
+                    task.key, task.request.url, cookies, starts_a_list=task.starts_a_list
                 )
         if not self._judge.must_wait(task, outcome):
             self._settle(task, outcome)
 
     def _settle(self, task: Task, outcome: Outcome) -> None:
-        if self._recovery.restarts(task):
+        """Judge it, then keep it or hand it to recovery."""
+        if self._recovery.restart_if_logged_out(task):
             return
-        verdict = self._judge.verdict(task, outcome)
-        if outcome.evidence and verdict is not GENUINE:
-            self._recovery.after_stand_in(task, outcome.evidence, verdict)
-            return
-        if outcome.record:
+        if outcome.evidence:
+            verdict = self._judge.verdict(task, outcome, outcome.evidence)  # may fetch a page or two, to make sure
+            if verdict is not GENUINE:
+                self._recovery.after_stand_in(task, outcome.evidence, verdict)
+                return
+        if outcome.record:  # even if the rules failed on it, so that --offline can retry them
             self._cache.put(task.key, outcome.record)
         if outcome.page:
             self._accept(task, outcome, outcome.page)
         else:
-            self._recovery.after_exchange(task, outcome.exchange)
+            self._recovery.after_redirect_or_error(task, outcome.exchange)
 
     def _accept(self, task: Task, outcome: Outcome, page: ParsedPage) -> None:
         if task.is_local:
@@ -143,8 +151,8 @@ class _Engine:
             self._result.counts["unchanged"] += 1
         else:
             self._result.counts["fetched"] += 1
-        if outcome.sample and not page.submission:
-            request = task.chain.start if task.chain and task.position.page == 0 else task.original
+        if outcome.sample and not page.submission:  # a form on the way has no rows
+            request = task.request_to_repeat
             sample = Sample(branch=task.branch, position=task.position, request=request, payload=outcome.sample)
             self._result.levels[task.level].samples.append(sample)
         self._recovery.note_success(task)

@@ -13,6 +13,7 @@ class FetchError(CrawlError):
         self.cause = cause
         self.retryable = retryable
         self.status = status
+        self.excerpt = ""  # of the body that came with the status 400
         self.retry_after = retry_after  # the seconds for which the host asks to be left alone
 
     @property

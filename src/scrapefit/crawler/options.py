@@ -12,7 +12,7 @@ class CrawlOptions:
     offline: bool = False
     fresh: bool = False
     limit: int | None = None
-    sample: int | None = None  # fetch only so many pages of each level, and keep them in the result
+    sample: int | None = None  # fetch only so many pages of each level, and keep each in the result as a `Sample`
     workers: int | None = None  # None: start processes only where they pay
     scheduler: Any = None  # the address of a Dask scheduler, or a `distributed.Client`
     session: Any = None  # a caller's `requests.Session`

@@ -14,6 +14,7 @@ from scrapefit.page.text import own_text, tidy
 
 _MOST_ELEMENTS = 1500  # the outermost, which are the layout
 _FEWEST_LINKS = 10  # of a page with navigation
+_LONGEST_NOTICE = 600  # characters
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W\d_]+")
 _TITLE_SEPARATOR = re.compile(r"\s[-–—:/<>«»]+\s|[|·•:]")
@@ -61,6 +62,11 @@ class Look:
     statuses: frozenset[str] = frozenset()  # in JSON, such as `success=False`
     has_password: bool = False
     is_dead_end: bool = False
+
+    @property
+    def is_slight(self) -> bool:
+        """It says no more than a notice does."""
+        return sum(map(len, self.lines)) < _LONGEST_NOTICE
 
 
 def has_password(page: Page) -> bool:

@@ -99,7 +99,10 @@ class Shop:
         body = f'<ul class="results">{rows}</ul>' if items or self.empty_page == "keeps its list" else ""
         body += "" if items else f'<p class="notice">{self.words.nothing}</p>'
         body += f'<a class="next" href="/list/{category}?p={page + 1}">›</a>' if has_more else ""
-        return self.framed(f"{self.words.goods} {NAMES[int(category[1:])]}", body)
+        return self.framed(self.title_of(category), body)
+
+    def title_of(self, category):
+        return f"{self.words.goods} {NAMES[int(category[1:])]}"
 
     def login(self):
         return self.framed(self.words.sign_in, '<form method="post"><input name="u"><input type="password"></form>')
@@ -111,8 +114,10 @@ def foreign(title, body):
     )
 
 
-def stand_ins(shop, words):
-    return {
+def stand_ins(shop, words, target):
+    kinds = {
+        "block that finds nothing": foreign(words.refused, f"<p>{words.refused}. Session cookie not found.</p>"),
+        "error in JSON that finds nothing": Answer(json.dumps({"error": "API key not found"}), headers=JSON),
         "block": foreign(words.refused, "<p>Ref 18.4f2c</p>"),
         "block with a list": foreign(words.refused, "<ul><li>IP 203.0.113.9<li>Ref 18.4f2c</ul>"),
         "script challenge": '<html><head><script src="/cdn/challenge.js"></script></head><body></body></html>',
@@ -125,6 +130,14 @@ def stand_ins(shop, words):
         "error in JSON": Answer(json.dumps({"errors": [{"message": words.refused}]}), headers=JSON),
         "status in JSON": Answer(json.dumps({"status": "E42", "message": words.refused}), headers=JSON),
     }
+    # These two can be told from an honest page only where there are more pages to compare them with.
+    category, _, page = target.removeprefix("/list/").partition("?p=")
+    if page not in ("", "1") and shop.paging != "closed range" and not shop.is_api:
+        notice = f'<ul class="results"></ul><p class="notice">{words.refused}</p>'
+        kinds["notice in the listing"] = shop.framed(shop.title_of(category), notice)
+    if target.startswith("/item") and shop.details == "both" and shop.has_layout and not shop.sparse:
+        kinds["consent with many links"] = foreign(words.consent, '<a href="/partner">Partner</a>' * 14)
+    return kinds
 
 
 def swapped_run(site, seed):
@@ -137,7 +150,7 @@ def swapped_run(site, seed):
     assert len(clean) == sum(map(len, shop.stock.values()))
 
     target = luck.choice(sorted(set(site.targets())))
-    kind, stand_in = luck.choice(list(stand_ins(shop, luck.choice(LANGUAGES)).items()))
+    kind, stand_in = luck.choice(list(stand_ins(shop, luck.choice(LANGUAGES), target).items()))
     lasts = luck.choice(["once", "for that page", "for the whole site"])
     shown = []
 

@@ -133,6 +133,7 @@ def test_a_page_that_breaks_off_where_no_length_was_given_is_fetched_again(shop,
         ({"ok": False, "status": "ZERO_RESULTS"}, True),
         ({"ok": False, "items": []}, False),
         ({"items": None, "errors": [{"message": "Kiintiö täynnä"}]}, False),
+        ({"error": {"code": 401, "message": "Session not found"}}, False),
         ({"viesti": "Kiintiö täynnä"}, False),
     ],
 )
@@ -163,6 +164,71 @@ def test_an_end_whose_advertisements_change_is_still_the_end(shop, crawl):
         f'<p>Tyhjä</p><aside class="{"abcdefgh"[len(shop.log) % 8]}"></aside>', "Hups"
     )
     assert len(crawl("/list/{p}", each={"p": "1.."})) == 6
+
+
+@pytest.mark.parametrize(
+    "paging", [{"url": "/list/1", "next": "a[rel]"}, {"url": "/list/{p}", "each": {"p": "1.."}}], ids=["chain", "range"]
+)
+@pytest.mark.parametrize("page", [2, 3])
+@pytest.mark.parametrize(
+    "notice",
+    [
+        framed('<p>Tietokantavirhe</p><ul class="found"></ul>'),
+        framed('<p>Tietokantavirhe</p><ul class="found"></ul><a rel="next" href="/list/9">›</a>'),
+        "<title>Virhe</title><p>Pääsy estetty. Session not found.",
+    ],
+    ids=["own layout", "with its pager", "not found"],
+)
+def test_a_notice_is_no_end_where_the_page_after_it_differs(shop, crawl, paging, page, notice):
+    shop.pages |= {f"/list/{page}": notice, "*": framed('<p>Tyhjä</p><ul class="found"></ul>')}
+    with pytest.raises(scrapefit.CrawlError, match=f"answered with .*/list/{page}"):
+        crawl(**paging)
+
+
+def test_a_chain_whose_last_link_leads_to_an_empty_page_ends_there(shop, crawl):
+    shop.pages |= {"/list/3": listing(3, last=4), "*": framed('<p>Tyhjä</p><ul class="found"></ul>')}
+    assert len(crawl("/list/1", next="a[rel]")) == 6
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        '{"resultCode": "03", "resultMsg": "NODATA_ERROR"}',
+        Answer('{"code": "rest_post_invalid_page_number"}', status=400),
+    ],
+)
+def test_an_api_may_report_its_end_as_an_error(site, crawl, tmp_path, end):
+    site.pages = {"/1": '{"resultCode": "00", "items": [{"n": 1}, {"n": 2}]}', "*": end}
+    for offline in (False, True):
+        assert len(crawl("/{p}", each={"p": "1.."}, **API, out=tmp_path, options={"offline": offline})) == 2
+
+
+@pytest.mark.parametrize("error", ['{"error": "Token not found"}', Answer('{"error": "Token not found"}', status=400)])
+def test_an_error_that_finds_nothing_is_no_end_before_more_rows(site, crawl, error):
+    site.pages = {"/1": '{"items": [{"n": 1}]}', "/2": error, "/3": '{"items": [{"n": 3}]}'}
+    with pytest.raises(scrapefit.CrawlError, match="/2"):
+        crawl("/{p}", each={"p": "1.."}, **API)
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        framed("<b>Virhe</b>").replace("h1", "div"),
+        framed("<b>Virhe</b>", "Something went wrong"),
+        "<title>Yksityisyys</title><h1>Yksityisyys</h1>" + '<a href="/partner">Kumppani</a>' * 14,
+    ],
+    ids=["no heading", "own layout", "consent"],
+)
+def test_a_notice_is_no_sparse_detail_page(shop, crawl, notice):
+    shop.pages["/item/6"] = notice
+    with pytest.raises(scrapefit.CrawlError, match=r"answered with .*/item/6"):
+        crawl("/items", **DETAILS | {"follow": {"url": "{link}", "fields": {"name": "h1", "bulb": "p"}}})
+
+
+def test_listed_addresses_need_not_be_of_one_make(shop, crawl):
+    shop.pages["/essay"] = f"<title>Essee</title><h1>Essee</h1>{'<p>'.join(f'Kappale {n}. ' * 20 for n in range(9))}"
+    urls = [f"{shop.url}{path}" for path in ("/item/1", "/item/2", "/item/3", "/essay")]
+    assert len(crawl(urls, rows=None, fields={"name": "h1"}, http={"concurrency": 1})) == 4
 
 
 def test_no_content_is_an_empty_page_also_offline(shop, crawl, tmp_path):
@@ -202,7 +268,7 @@ def test_a_single_address_is_judged_too(site, answer):
 
 
 def test_detail_pages_of_several_makes_all_pass(shop, crawl):
-    other_make = f'<title>Outlet</title><div class="old">{MENU.replace("tab", "x")}<h1>Lamp Z</h1></div>'
+    other_make = f'<title>Outlet</title><div class="old">{MENU.replace("tab", "x")}<h1>Lamp Z</h1><p>LED</div>'
     with_login_box = framed("<p>LED</p><form><input type=password></form>", "Lamp G")
     shop.pages |= {"/item/5": other_make, "/item/6": with_login_box, "/item/7": framed("", "Access denied")}
     follow = {"url": "{link}", "fields": {"name": "h1", "bulb": "p"}}

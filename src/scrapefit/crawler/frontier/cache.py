@@ -63,10 +63,10 @@ class PageCache:
             return True
         return self._archive.status(f"{key} note")[0] == _NOT_RESUMABLE
 
-    def note_cookies(self, key: str, url: str, set_cookies: list[str], *, leads_on: bool) -> None:
+    def note_that_it_sets_cookies(self, key: str, url: str, set_cookies: list[str], *, starts_a_list: bool) -> None:
         """A resumed run needs each cookie once, and all that the start of a chain or a range sets for its pages."""
         names = {(origin_of(url), line.partition("=")[0]) for line in set_cookies}
-        if leads_on or not names <= self._cookie_names:
+        if starts_a_list or not names <= self._cookie_names:
             self._cookie_names |= names
             self.never_resume(key, "it sets a cookie")
 

@@ -86,7 +86,7 @@ class Frontier:
     def leads_back_to_listing(self, task: Task, target: str) -> bool:
         """Whether a followed link has been redirected to a listing, as shops do with what they no longer sell."""
         is_detail_page = task.level > 0 and task.level == len(self._plan.blocks) - 1
-        is_by_link = not task.original.has_body and not task.steps_sent
+        is_by_link = not task.original.has_body and not task.forms_sent
         return is_detail_page and is_by_link and target in self._listing_urls
 
     def add_page(self, task: Task, page: ParsedPage) -> None:
@@ -129,7 +129,7 @@ class Frontier:
 
     def _is_tolerated(self, task: Task, error: FetchError) -> bool:
         """A link may be dead or barred, and a value of `each` may have no page. The job's own address must answer."""
-        if task.position.is_continuation or task.steps_sent:
+        if task.position.is_continuation or task.forms_sent:
             return False
         block = self._plan.blocks[task.level]
         is_linked = task.level > 0 or bool(block.sitemap)

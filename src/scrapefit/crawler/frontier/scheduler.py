@@ -90,7 +90,7 @@ class Scheduler:
         if not origin_of(url) or (not is_live and (task.is_kept or self._cache.replays(task.key))):
             task.is_local = True
             self._enqueue(self._local_slot, task, urgent=urgent)
-        elif not self._client.robots.is_loaded(url):
+        elif origin_of(url) in self._awaiting_robots or not self._client.robots.is_loaded(url):  # in their order
             self._await_robots(task)
         else:
             task.is_local = False

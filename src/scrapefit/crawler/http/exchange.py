@@ -34,6 +34,7 @@ def send(transport: Transport, request: PreparedRequest) -> tuple[Exchange, Resp
         exchange.redirect = redirect_of(request.request, response)
         if exchange.redirect is None:
             exchange.error = status_error(response.status, response.headers.get("Retry-After"))
+            exchange.error.excerpt = response.body[:1000].decode(errors="replace")
     except FetchError as error:
         exchange.error = error
     return exchange, None

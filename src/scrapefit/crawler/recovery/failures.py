@@ -29,7 +29,7 @@ class Failures:
         copy = self._copies.save(error.cause, error.payload) if isinstance(error, StandIn) else ""
         self._frontier.add_failure(task, error, copy=copy)
 
-    def review(self, judge: Judge) -> None:
+    def add_overturned(self, judge: Judge) -> None:
         """At the end, for the pages that were let pass when there was no good page to compare them with."""
         for task, evidence, verdict in judge.overturned():
             self._cache.never_resume(task.key, verdict.reason)

@@ -12,6 +12,7 @@ from scrapefit.crawler.recovery.stand_in import StandIn
 from scrapefit.crawler.session import Session
 from scrapefit.crawler.verdict.evidence import Evidence
 from scrapefit.crawler.verdict.verdict import Finding, Verdict
+from scrapefit.crawler.verdict.words import speak_of_no_such_page
 
 
 class Recovery:
@@ -33,7 +34,7 @@ class Recovery:
         if self._relogin.predates_login(task):
             exchange.set_cookies = []
 
-    def restarts(self, task: Task) -> bool:
+    def restart_if_logged_out(self, task: Task) -> bool:
         """Start the task's chain again if the session that it began in is gone, and say whether that was so."""
         is_cut_off = self._relogin.has_cut_off(task)
         if is_cut_off:
@@ -51,12 +52,13 @@ class Recovery:
         else:
             if error.is_refusal:
                 self._scheduler.slot_of(task).slow_down(error, sent_at=task.sent_at)
-            self.after_exchange(task, Exchange(method="GET", error=error))
+            self.after_redirect_or_error(task, Exchange(method="GET", error=error))
 
-    def after_exchange(self, task: Task, exchange: Exchange) -> None:
-        """For one that ended in a redirect or an error."""
+    def after_redirect_or_error(self, task: Task, exchange: Exchange) -> None:
         if exchange.redirect and (refusal := self._refusal(task, exchange.redirect.url)):
             exchange = Exchange(method=exchange.method, error=refusal)
+        if exchange.error and exchange.error.status == 400 and speak_of_no_such_page(exchange.error.excerpt):
+            exchange.error.status = 404  # as WordPress means it, past its last page
         try:
             if exchange.error and self._relogin.mends(task, exchange.error):
                 self._send_anew(task)
@@ -66,7 +68,7 @@ class Recovery:
             self._failures.add(task, error)
 
     def _send_anew(self, task: Task, *, delay: float = 0) -> None:
-        if not self.restarts(task):
+        if not self.restart_if_logged_out(task):
             task.request, task.redirects = task.original, 0
             self._scheduler.add(task, urgent=True, delay=delay)
 

@@ -39,10 +39,9 @@ class Relogin:
             return False
         if self.predates_login(task):
             return True
-        if task.logins and error.status != LOGGED_OUT:
-            self._statuses.remove(error.status)  # on this site it is about the page, and no login helps
-            return False
         if not self._has_worked or task.logins >= _MOST_LOGINS:
+            if task.logins and error.status != LOGGED_OUT:
+                self._statuses.remove(error.status)  # on this site it is about the page, and no login helps
             return False
         logger.info("The session has ended; logging in again")
         try:

@@ -31,7 +31,7 @@ class Place(NamedTuple):
     values: Values
     request: Request
     chain_start: Request
-    steps_sent: int = 0  # of its block's `submit`
+    forms_sent: int = 0  # of its block's `submit`
 
 
 @dataclass(slots=True, kw_only=True)
@@ -57,9 +57,9 @@ class ParsedPage:
 def parse(plan: Plan, reading: Reading, place: Place, *, fetched_at: float) -> ParsedPage:
     block, secrets, payload = plan.blocks[place.level], plan.secrets, reading.payload
     page = ParsedPage(url=secrets.hide(payload.url), fetched_at=fetched_at)
-    if place.steps_sent < len(block.submit):
+    if place.forms_sent < len(block.submit):
         page.submission = step_request(
-            reading.page, block, place.steps_sent, place.values, secrets, place.chain_start.headers
+            reading.page, block, place.forms_sent, place.values, secrets, place.chain_start.headers
         )
         return page
     rows = reading.rows()

@@ -97,6 +97,8 @@ class HttpTransport:
         return self._proxies[origin]
 
     def _body(self, raw: Any, consume: Consume) -> bytes:
+        if raw.status == http.client.BAD_REQUEST:  # it may say that there is no such page
+            return decoding_reader(raw)(_DRAINED_BYTES)
         if not 200 <= raw.status < 300:
             # Nobody wants this body, but a short one is read so that the connection can be used again.
             is_short = raw.length_remaining is not None and raw.length_remaining <= _DRAINED_BYTES

@@ -34,7 +34,8 @@ class Watch(NamedTuple):
 
     everything: bool = True
     passwords: bool = False  # the job logs in, so a password field matters among any number of rows
-    plain_title: str | None = None  # the good pages have no navigation either, and this in their titles
+    usual_title: str | None = None  # a part of every good page's title; "" if they have none
+    has_navigation: bool = True  # as a stand-in seldom has
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -120,10 +121,11 @@ def _is_thin(reading: Reading, watch: Watch, row_count: int, filled: int, is_mar
         return watch.passwords and has_password(page)
     if has_password(page) or (not rules.has_many_rows and 2 * filled <= len(rules.fields)):
         return True
-    if watch.plain_title is None:
+    if watch.usual_title is None:
         return is_dead_end(page)
     title = title_of(page)
-    return watch.plain_title not in title if watch.plain_title else bool(title)
+    has_usual_title = watch.usual_title in title if watch.usual_title else not title
+    return not has_usual_title or (watch.has_navigation and is_dead_end(page))
 
 
 def _look(reading: Reading, *, is_markup: bool, has_rows: bool) -> Look:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from scrapefit.crawler.frontier.task import Task
+from scrapefit.crawler.spider.plan import Plan
 from scrapefit.crawler.urls import origin_of
 from scrapefit.crawler.verdict.evidence import Evidence, Watch
 from scrapefit.crawler.verdict.likeness import Example, similarity
+from scrapefit.crawler.verdict.proof import holds_up
 from scrapefit.crawler.verdict.second_look import SecondLook
 from scrapefit.crawler.verdict.verdict import GENUINE, Case, Finding, Verdict, verdict_on
 from scrapefit.crawler.verdict.words import speak_of_refusal
@@ -17,7 +19,6 @@ _EXAMPLES = 4  # good pages to learn from, for each block on each site
 _MOST_EXAMPLES = 30  # with those that turned out to be good pages of another kind
 _QUORUM = 3  # pages with rows, among which a stand-in is the odd one out
 _MOST_WAITING = 64
-_ALIKE = 0.7
 
 Answered = tuple[Task, Outcome]
 
@@ -27,13 +28,19 @@ class _Group:
     """The pages of one block on one site."""
 
     examples: list[Example] = field(default_factory=list)
-    empty_shapes: set[frozenset[str]] = field(default_factory=set)  # of pages that proved to be truly empty
+    empties: dict[frozenset[str], set[str]] = field(default_factory=dict)  # proved so; each shape, with its messages
     waiting: list[Answered] = field(default_factory=list)
     unproven: list[Answered] = field(default_factory=list)  # let pass before there was a good page
     keys_by_body: dict[int, set[str]] = field(default_factory=dict)  # by its hash, before any page was good
     opening: dict[str, bool] = field(default_factory=dict)  # for its first few requests, whether each is answered
     good_task: Task | None = None
     watch: Watch = field(default_factory=Watch)
+
+    def knows_as_empty(self, case: Case) -> bool:
+        messages = self.empties.get(case.evidence.look.shape)
+        if messages is None or case.evidence.row_count:
+            return False
+        return not case.likeness.message or not messages.isdisjoint(case.likeness.message)
 
     def has_twin(self, evidence: Evidence) -> bool:
         """Whether another address gave the very same page."""
@@ -48,8 +55,8 @@ class _Group:
 
 
 class Judge:
-    def __init__(self, second_look: SecondLook, *, logs_in: bool) -> None:
-        self._second_look, self._logs_in = second_look, logs_in
+    def __init__(self, plan: Plan, second_look: SecondLook, *, logs_in: bool) -> None:
+        self._blocks, self._second_look, self._logs_in = plan.blocks, second_look, logs_in
         self._sites: dict[str, dict[int, _Group]] = defaultdict(lambda: defaultdict(_Group))
         self._groups_with_waiting: list[_Group] = []
         self._levels_with_rows: set[int] = set()
@@ -75,10 +82,9 @@ class Judge:
         if evidence is None or group.examples or task.position.is_continuation:
             return False
         if page and page.row_count:
-            leads_on = page.next_requests or page.branches or task.series
-            if leads_on or not (
-                evidence.look.is_dead_end or evidence.look.has_password or evidence.look.kind == "json"
-            ):
+            others_wait_on_it = page.next_requests or page.branches or task.series
+            is_thin = evidence.look.is_dead_end or evidence.look.has_password or page.row_count == 1
+            if others_wait_on_it or not is_thin:
                 return False
         if not group.waiting:
             self._groups_with_waiting.append(group)
@@ -94,23 +100,23 @@ class Judge:
                 waiting, group.waiting = group.waiting, []
                 yield from self._most_typical_first(waiting)
 
-    def verdict(self, task: Task, outcome: Outcome) -> Verdict:
-        """Unsure only the first time: asking again is the first step in making sure."""
-        if (evidence := outcome.evidence) is None:
-            return GENUINE
+    def verdict(self, task: Task, outcome: Outcome, evidence: Evidence) -> Verdict:
+        """It learns from a genuine page. For a doubtful one it may fetch a page or two, and the crawl waits.
+
+        UNSURE means: ask for it once more. A front page that ends a range is genuine, and loses its rows here.
+        """
         group, case = self._group(task), self._case(task, outcome, evidence)
         verdict = verdict_on(case)
         if verdict.finding is Finding.UNSURE:
-            is_known = evidence.look.shape in group.empty_shapes and not evidence.row_count and not task.series
             if outcome.page is None:
                 return GENUINE  # it fails anyway, and its own error says more
-            if not task.is_local and not is_known:
-                if not task.is_doubted:
+            if not task.is_local and not group.knows_as_empty(case):
+                if not task.is_doubted and not case.would_end_a_list:
                     return verdict
-                if not self._holds_up(task, case):
+                if not holds_up(self._second_look, task, case, control=self._good_task(task)):
                     return Verdict(Finding.BLOCK, verdict.reason)
             if case.went_to_front_page:
-                outcome.page.row_count = 0  # the end of a range; whatever the rules find there is not its rows
+                outcome.page.row_count = 0
                 return GENUINE
         elif verdict is not GENUINE:
             return verdict
@@ -141,7 +147,10 @@ class Judge:
             if earlier and earlier.row_count and not (evidence.row_count and earlier.look.is_dead_end):
                 block = [Example(earlier.look, earlier.filled)]
                 site += block
+        rules = self._blocks[task.level]
         return Case(
+            is_listed=task.level == 0 and not task.previous and (len(rules.addresses) > 1 or bool(rules.sitemap)),
+            is_one_row=not rules.has_many_rows,
             evidence=evidence,
             asked_url=task.original.url,
             block=block,
@@ -155,25 +164,15 @@ class Judge:
             others_have_rows=task.level in self._levels_with_rows,
         )
 
-    def _holds_up(self, task: Task, case: Case) -> bool:
-        """The same doubtful page came twice. Is it the site's answer for this address, or for everything just now?"""
-        if task.is_stateful:
-            return True  # another request would change what the server remembers
-        evidence = case.evidence
-        if task.series and (case.went_to_front_page or not evidence.row_count):
-            beyond = self._second_look.now(task, task.level, task.series.peek().request)
-            if beyond and not _is_alike(beyond, evidence):
-                return False  # past the end, all pages are alike
+    def _good_task(self, task: Task) -> Task | None:
         groups = [self._group(task), *self._sites[origin_of(task.original.url)].values()]
-        good = next((group.good_task for group in groups if group.good_task), None)
-        control = self._second_look.now(task, good.level, good.original) if good else None
-        return control is None or control.look.name != evidence.look.name or not _is_alike(control, evidence)
+        return next((group.good_task for group in groups if group.good_task), None)
 
     def _learn(self, task: Task, case: Case, *, is_new_kind: bool) -> None:
         evidence, group = case.evidence, self._group(task)
         if not evidence.row_count:
             if is_new_kind and group.examples:
-                group.empty_shapes.add(evidence.look.shape)
+                group.empties.setdefault(evidence.look.shape, set()).update(case.likeness.message)
             return
         if case.has_twin and evidence.look.is_dead_end:
             return  # it may yet prove to be a stand-in
@@ -184,7 +183,7 @@ class Judge:
         if not task.is_stateful:
             group.good_task = group.good_task or task
         if len(group.examples) >= _EXAMPLES:
-            group.watch = Watch(everything=False, passwords=self._logs_in, plain_title=_plain_title(group.examples))
+            group.watch = _watch(group.examples, passwords=self._logs_in)
 
     def _most_typical_first(self, waiting: list[Answered]) -> list[Answered]:
         looks = [outcome.evidence.look for _, outcome in waiting if outcome.evidence]
@@ -201,19 +200,12 @@ class Judge:
         return sorted(waiting, key=rank, reverse=True)
 
 
-def _is_alike(one: Evidence, other: Evidence) -> bool:
-    """Two showings of one page may differ a little, as in their advertisements."""
-    name, other_name = one.look.name, other.look.name
-    has_same_title = name.has_title_of(other_name) and other_name.has_title_of(name)
-    has_same_yield = (one.row_count > 0, one.filled) == (other.row_count > 0, other.filled)
-    return has_same_title and has_same_yield and similarity(one.look, other.look) >= _ALIKE
-
-
-def _plain_title(examples: list[Example]) -> str | None:
-    """What all their titles share, where they have no navigation to tell them from a block page by."""
+def _watch(examples: list[Example], *, passwords: bool) -> Watch:
     looks = [example.look for example in examples]
-    if not all(look.is_dead_end for look in looks):
-        return None
-    if not any(look.name.title for look in looks):
-        return ""
-    return max(set.intersection(*(look.name.title_parts for look in looks)), key=len, default=None)
+    shared = set.intersection(*(look.name.title_parts for look in looks))
+    return Watch(
+        everything=False,
+        passwords=passwords,
+        usual_title=max(sorted(shared), key=len, default=None) if any(look.name.title for look in looks) else "",
+        has_navigation=not all(look.is_dead_end for look in looks),
+    )

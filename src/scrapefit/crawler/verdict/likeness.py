@@ -1,5 +1,6 @@
 """How a page compares with the good pages of its block and its site."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from scrapefit.page.look import Look, Name
 _FEWEST_MARKS = 4  # of a page that has a layout to speak of
 _KEPT_OF_LAYOUT = 0.2  # a page of the same site has this share of a good page's marks,
 _KNOWN_OF_PAGE = 0.6  # or the good page has this share of its own
+_DIGITS = re.compile(r"\d+")
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 class Example(NamedTuple):
@@ -57,6 +60,21 @@ class Likeness:
         return said.difference(*(good.lines | {good.name.title} for good in self._site))
 
     @property
+    def message(self) -> frozenset[str]:
+        """Its new lines but for its name, and without their numbers: what it says in place of its content."""
+        lines = self.new_lines - set(self._look.name)
+        return frozenset(filter(_LETTER.search, (_DIGITS.sub("", line) for line in lines)))
+
+    @property
+    def lacks_a_heading(self) -> bool:
+        return not self._look.name.heading and bool(self._block) and all(good.name.heading for good in self._block)
+
+    @property
+    def is_block_of_one_make(self) -> bool:
+        """Several good pages are known, and all have one layout."""
+        return len(self._block) > 1 and all(_shares_layout(good, self._block[0]) for good in self._block[1:])
+
+    @property
     def new_statuses(self) -> frozenset[str]:
         return self._look.statuses.difference(*(good.statuses for good in self._block))
 
@@ -103,7 +121,7 @@ class Likeness:
 def similarity(look: Look, other: Look) -> float:
     """From 0 to 1."""
     ours, theirs = (each.shape | each.marks | each.name.title_parts for each in (look, other))
-    return len(ours & theirs) / (len(ours | theirs) or 1)
+    return 1 if ours == theirs else len(ours & theirs) / len(ours | theirs)
 
 
 def _is_object(look: Look) -> bool:

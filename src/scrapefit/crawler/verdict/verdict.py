@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -12,6 +13,8 @@ from scrapefit.crawler.verdict.likeness import Example, Likeness
 from scrapefit.crawler.verdict.words import speak_of_nothing_found, speak_of_refusal
 from scrapefit.page.look import Name
 
+_NOTICE_LINES = 3
+_REFUSING_STATUS = re.compile(r"\w+=(?:401|403|429|50[0-4])")  # an HTTP status, quoted inside JSON
 _FRONT_PAGE = re.compile(r"/?(?:[a-z]{2}(?:[-_][a-z]{2})?(?:/|$))?(?:(?:index|main|home|default)(?:\.\w+)?/?)?", re.I)
 
 
@@ -30,6 +33,8 @@ class Verdict(NamedTuple):
 
 
 GENUINE = Verdict(Finding.GENUINE)
+_UNLIKE = Verdict(Finding.UNSURE, "a page unlike the others")
+_FOREIGN = Verdict(Finding.BLOCK, "a block page, or some other that is unlike the site's")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,9 +49,19 @@ class Case:
     is_promised: bool = False  # a `next` link led to it
     may_be_past_the_end: bool = False  # of an open range
     is_first: bool = False  # the job's first address
+    is_listed: bool = False  # one of several addresses that the job or a sitemap gives, which need not be alike
+    is_one_row: bool = False  # by its block's rules
     has_next: bool = False
     has_twin: bool = False  # another address gave the very same
     others_have_rows: bool = False  # pages of its block on other sites
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(self.evidence.look, self.block, self.site, self.previous)
+
+    @property
+    def would_end_a_list(self) -> bool:
+        return self.is_promised or self.may_be_past_the_end
 
     @property
     def was_moved(self) -> bool:
@@ -62,8 +77,7 @@ class Case:
 
 
 def verdict_on(case: Case) -> Verdict:
-    evidence = case.evidence
-    likeness = Likeness(evidence.look, case.block, case.site, case.previous)
+    evidence, likeness = case.evidence, case.likeness
     if evidence.challenge:
         return Verdict(Finding.BLOCK, f"a challenge page, by its {evidence.challenge} header")
     lacks_its_end = evidence.has_start_tag and any(good.has_end_tag for good in case.block)
@@ -89,7 +103,7 @@ def _lacks_content(case: Case, likeness: Likeness) -> bool:
     if _is_oddly_moved(case) and (case.block or evidence.look.is_dead_end):
         return True
     if not case.block:
-        return False
+        return case.has_twin and bool(case.site)
     if _has_fewer_values(case):
         return True
     has_content = evidence.filled > 1 or likeness.has_place_for_rows or likeness.has_same_name
@@ -117,15 +131,16 @@ def _on_json(case: Case, likeness: Likeness) -> Verdict:
         if likeness.has_other_root or (errors and (likeness.is_foreign or _has_fewer_values(case))):
             return Verdict(Finding.BLOCK, "an error inside JSON")
         return Verdict(Finding.UNSURE, "JSON unlike the good answers") if likeness.is_foreign else GENUINE
-    if speak_of_nothing_found([*statuses, *likeness.new_lines]):
-        return GENUINE
-    if errors or likeness.is_foreign or (statuses and case.block and not evidence.has_empty_list):
+    said = [*statuses, *likeness.new_lines]
+    has_new_status = bool(statuses and case.block)
+    if speak_of_refusal(said) or any(map(_REFUSING_STATUS.fullmatch, statuses)):
         return Verdict(Finding.BLOCK, "an error inside JSON")
-    is_plainly_empty = evidence.has_empty_list or not likeness.has_new_shape
-    if is_plainly_empty and not (statuses and case.block):
+    if errors or likeness.is_foreign or (has_new_status and not evidence.has_empty_list):
+        # Some APIs do report their end as an error.
+        return Verdict(Finding.UNSURE if speak_of_nothing_found(said) else Finding.BLOCK, "an error inside JSON")
+    is_sparse = not likeness.has_new_shape and not case.would_end_a_list
+    if (evidence.has_empty_list or is_sparse) and not has_new_status:
         return GENUINE
-    if speak_of_refusal([*statuses, *likeness.new_lines]):
-        return Verdict(Finding.BLOCK, "an error inside JSON")
     return Verdict(Finding.UNSURE, "JSON unlike the good answers")
 
 
@@ -137,40 +152,51 @@ def _on_page_with_rows(case: Case, likeness: Likeness) -> Verdict:
     is_poorer = _has_fewer_values(case) and likeness.has_new_shape
     is_alone = look.is_dead_end and not case.block
     is_astray = _is_oddly_moved(case) and bool(case.block) and likeness.has_new_shape
+    is_stranger = is_alone and likeness.is_foreign_to_site
     if (likeness.is_foreign or is_poorer or is_alone) and speak_of_refusal(look.name):
         return Verdict(Finding.BLOCK, "a block page")
     if look.is_dead_end and is_astray:
         return Verdict(Finding.BLOCK, _redirected(case))
-    if look.is_dead_end and likeness.is_foreign:
-        return Verdict(Finding.BLOCK, "a block page, or some other that is unlike the site's")
-    is_stranger = is_alone and likeness.is_foreign_to_site
+    if _is_intruder(case) and (look.is_dead_end or (is_poorer and look.is_slight and likeness.is_block_of_one_make)):
+        return _FOREIGN
     if is_stranger and case.has_twin:
         return Verdict(Finding.BLOCK, "a block page, or some other that comes for every address")
-    if likeness.is_foreign or is_poorer or is_stranger:
-        return Verdict(Finding.UNSURE, "a page unlike the others")
-    return GENUINE
+    return _UNLIKE if likeness.is_foreign or is_poorer or is_stranger else GENUINE
 
 
 def _on_page_without_rows(case: Case, likeness: Likeness) -> Verdict:
-    evidence = case.evidence
-    look, new_lines = evidence.look, likeness.new_lines
-    has_place = likeness.has_place_for_rows or evidence.has_empty_list or case.has_next
-    if speak_of_nothing_found(new_lines) and not speak_of_refusal([look.name.title]):
-        return GENUINE
-    if speak_of_refusal(new_lines if case.site or look.is_dead_end else look.name) and not _names_its_address(case):
+    """Words never clear a page. At most, "no results" gets it the chance to be made sure of."""
+    look, new_lines = case.evidence.look, likeness.new_lines
+    has_place = likeness.has_place_for_rows or case.evidence.has_empty_list or case.has_next
+    is_the_listing = has_place and likeness.has_same_name
+    says_nothing_found = speak_of_nothing_found(new_lines)
+    is_refusal = speak_of_refusal(new_lines if case.site or look.is_dead_end else look.name)
+    if is_refusal and not _names_its_address(case) and not (says_nothing_found and likeness.has_same_name):
         return Verdict(Finding.BLOCK, "a block page")
-    if (has_place and likeness.has_same_name) or case.has_next:
+    if (is_the_listing or case.has_next) and not likeness.message:
         return GENUINE
-    if _is_oddly_moved(case) and case.block and not has_place:
-        return Verdict(Finding.UNSURE if case.may_be_past_the_end else Finding.BLOCK, _redirected(case))
-    is_stranger = not case.block and case.others_have_rows and look.is_dead_end
-    if (likeness.is_foreign or is_stranger) and not _names_its_address(case):
-        return Verdict(Finding.BLOCK, "a block page, or some other that is unlike the site's")
-    if case.is_promised and not (likeness.has_same_name or (has_place and likeness.has_same_title)):
-        return Verdict(Finding.BLOCK, "a block page, or some other that is not the listing")
     if not case.block and not look.is_dead_end:
         return GENUINE  # more likely the rules are wrong, and the run's checks will say how
-    return Verdict(Finding.UNSURE, "a page unlike the others")
+    if _is_oddly_moved(case) and case.block and not has_place:
+        return Verdict(Finding.UNSURE if case.may_be_past_the_end else Finding.BLOCK, _redirected(case))
+    may_be_empty = says_nothing_found if case.would_end_a_list else speak_of_nothing_found(look.name)
+    if _names_its_address(case) or (may_be_empty and not case.is_one_row):
+        return _UNLIKE
+    if _is_intruder(case) or (not case.block and case.others_have_rows and look.is_slight):
+        return _FOREIGN
+    is_a_notice = likeness.lacks_a_heading and 0 < len(likeness.message) <= _NOTICE_LINES and not says_nothing_found
+    if case.is_one_row and is_a_notice and not case.is_listed:
+        return Verdict(Finding.BLOCK, "a notice in place of the page")
+    if case.is_promised and not (likeness.has_same_name or (has_place and likeness.has_same_title)):
+        return Verdict(Finding.BLOCK, "a block page, or some other that is not the listing")
+    return Verdict(Finding.UNSURE, "a page that has a notice in place of its rows") if has_place else _UNLIKE
+
+
+def _is_intruder(case: Case) -> bool:
+    """Pages that were listed one by one may each be of another make, so there it must also be a bare notice."""
+    look = case.evidence.look
+    is_bare_notice = look.is_dead_end and look.is_slight
+    return case.likeness.is_foreign and (is_bare_notice or not case.is_listed)
 
 
 def _names_its_address(case: Case) -> bool:

@@ -8,6 +8,9 @@ _REFUSAL = re.compile(
     | (?:been|are|request)\s(?:blocked|rejected) | unusual\straffic | (?:are\syou|not)\sa\s(?:ro)?bot
     | you\sare\s(?:a\s)?human | checking\syour\sbrowser | \bcaptcha | try\sagain\slater | temporarily\sunavailable
     | under\smaintenance | session\s(?:has\s)?(?:expired|timed) | before\syou\scontinue | quota
+    | something\swent\swrong | (?:database|server|internal|unexpected)\serror | error\s(?:has\s)?occurred | api.?key
+    | datenbankfehler | fehler\s(?:ist\s)?aufgetreten | später\s(?:erneut|noch) | erreur\s(?:est\ssurvenue|interne)
+    | 오류가\s?발생 | 과도한\s?(?:요청|접속) | 이용이\s?(?:제한|일시)
     | zugriff\sverweigert | zu\sviele\sanfragen | einen\smoment | wartungsarbeiten | sitzung\s(?:ist\s)?abgelaufen
     | accès\srefusé | trop\sde\srequêtes | un\sinstant | acceso\sdenegado | demasiadas\s(?:solicitudes|peticiones)
     | accesso\snegato | troppe\srichieste | acesso\snegado | toegang\sgeweigerd | odmowa\sdostępu
@@ -17,15 +20,16 @@ _REFUSAL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NOTHING = re.compile(
-    r"""\b(?:no|zero|0)[\s_]?(?:\w+\s)?(?:results?|items?|records?|products?|matches|entries|data|pages?|posts?|rows)\b
-    | \bno\s[\w\s]{1,30}\s(?:found|yet|match) | nothing\s(?:found|here|to\sshow|match) | not\sfound | out\sof\srange
-    | invalid\spage | \bkeine\s\w*(?:ergebnis|treffer|artikel|produkt|einträge|daten) | nichts?\sgefunden
+    r"""\b(?:no|zero|0)[\s_]?(?:\w+\s)?(?:results?|items?|records?|products?|matches|entries|data|pages?|posts?|rows)(?![a-z])
+    | \bno\s[\w\s]{1,30}\s(?:found|yet|match) | \bnothing\b | not\sfound | \bempty\b | end\sof\s
+    | \bkeine\s\w*(?:ergebnis|treffer|artikel|produkt|einträge|daten) | nichts?\sgefunden
     | \baucune?\s(?:résultat|produit|article|donnée|annonce) | introuvable | (?:sin|no\shay)\sresultados
     | no\sse\s(?:han\s)?encontr | nessun\s(?:risultato|prodotto) | nenhum\s(?:resultado|produto) | geen\sresultaten
     | brak\swyników | не\sнайден | (?:결과|자료|데이터|게시물|상품|내역|글)[이가]?\s?(?:없|존재하지\s?않)
     | 찾을\s?수\s?없 | 존재하지\s?않 | 見つかりません | 該当する | 没有找到 | 暂无 | 没有更多""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NO_SUCH_PAGE = re.compile(r"invalid[\s_]page|page[\w\s]{0,30}out[\s_]of[\s_]range", re.IGNORECASE)
 
 
 def speak_of_refusal(lines: Iterable[str]) -> bool:
@@ -33,4 +37,8 @@ def speak_of_refusal(lines: Iterable[str]) -> bool:
 
 
 def speak_of_nothing_found(lines: Iterable[str]) -> bool:
-    return any(map(_NOTHING.search, lines))
+    return any(_NOTHING.search(line) or speak_of_no_such_page(line) for line in lines)
+
+
+def speak_of_no_such_page(text: str) -> bool:
+    return bool(_NO_SUCH_PAGE.search(text))

@@ -23,6 +23,7 @@ class Chain:
     is_live: bool = False  # it has been started again, so the archive does not answer for it
     first_task: "Task | None" = None
     first_page: Request | None = None  # the start, or the last step of `submit`
+    last_page: Request | None = None  # of those that are in
     held: list[tuple["Task", ParsedPage]] = field(default_factory=list)  # while it may yet have to start again
     first_rows: ParsedPage | None = None
     requests_made: int = 0

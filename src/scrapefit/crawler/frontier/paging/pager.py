@@ -71,7 +71,7 @@ class Pager:
             chain.began_at = chain.began_at or task.sent_at
             chain.has_read_archive |= task.is_local
             if page.submission:
-                self._send(task, chain, chain.own(page.submission), steps_sent=task.steps_sent + 1)
+                self._send(task, chain, chain.own(page.submission), forms_sent=task.forms_sent + 1)
                 return
         if task.series and not self._step(task, task.series, page):
             self.end(task)
@@ -125,6 +125,7 @@ class Pager:
     def _add_to_chain(self, task: Task, chain: Chain, page: ParsedPage) -> None:
         is_repeat = chain.has_seen(page)
         chain.first_page = chain.first_page or task.original
+        chain.last_page = task.original
         chain.add_request(task.original)
         chain.add_request(task.request)  # where redirects led
         if not is_repeat:
