@@ -125,7 +125,9 @@ class _Engine:
                 self._cache.note_that_it_sets_cookies(
                     task.key, task.request.url, cookies, starts_a_list=task.starts_a_list
                 )
-        if not self._judge.must_wait(task, outcome):
+        if self._judge.must_wait(task, outcome):
+            self._recovery.note_held(task, outcome.evidence)
+        else:
             self._settle(task, outcome)
 
     def _settle(self, task: Task, outcome: Outcome) -> None:

@@ -29,6 +29,11 @@ class Recovery:
             self._scheduler.slot_of(task).speed_up()
             self._relogin.note_success(task)
 
+    def note_held(self, task: Task, evidence: Evidence | None) -> None:
+        """Before its verdict, a page with rows and no password field already shows that the login worked."""
+        if evidence and evidence.row_count and not evidence.look.has_password:
+            self._relogin.note_success(task)
+
     def drop_stale_cookies(self, task: Task, exchange: Exchange) -> None:
         """A late answer to an ended session often deletes its cookie, which by then is the new session's."""
         if self._relogin.predates_login(task):
