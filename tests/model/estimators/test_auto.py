@@ -60,11 +60,20 @@ def test_many_rows_are_validated_on_one_fold(flats, monkeypatch):
     assert len(result.model.out_of_fold.rows) == 17 and r2(result) > 0.5
 
 
+@pytest.mark.parametrize(
+    ("rows", "has_classes", "has_forest"), [(300, True, True), (300, False, False), (9000, True, False)]
+)
+def test_a_forest_is_tried_for_the_classes_of_a_small_table(rows, has_classes, has_forest):
+    names = [entry.name for entry in portfolio.portfolio(rows, 10, has_classes=has_classes)]
+    assert ("extra trees" in names) == has_forest
+
+
 def test_without_lightgbm_the_other_members_are_blended(flats, monkeypatch):
     monkeypatch.setitem(sys.modules, "lightgbm", None)
     result = scrapefit.train(flats, "price")
     left_out = result.pipeline["model"].left_out_
-    assert set(left_out) == {"boosting", "random boosting"} and "OpenMP" in left_out["boosting"]
+    assert set(left_out) == {"boosting", "random boosting", "unscaled random boosting"}
+    assert "OpenMP" in left_out["boosting"]
     assert r2(result) > 0.5
 
 

@@ -17,6 +17,13 @@ def test_a_cheap_item_is_priced_as_well_in_proportion_as_a_dear_one(random):
     assert errors.max() < 0.25
 
 
+def test_a_skewed_sum_of_few_rows_is_partly_learnt_in_its_own_units(random):
+    rows = pd.DataFrame(random.uniform(0, 1, (200, 4)), columns=list("abcd"))
+    cost = rows.eval("10 + 100 * a**4 * b + 60 * c**6 * d") + random.normal(0, 1, 200)
+    blend = scrapefit.train(rows.assign(cost=cost), "cost", test=0).pipeline["model"]
+    assert blend.scale_.power == 0 and blend.weights_["unscaled gaussian process"] > 0
+
+
 def test_only_a_target_that_was_negative_is_predicted_negative(random):
     x = random.uniform(0, 10, 80)
     beyond = pd.DataFrame({"x": [-5.0]})

@@ -83,7 +83,7 @@ class Blend(BaseEstimator):
         return blended
 
     def _portfolio(self, rows: int, width: int) -> list[Entry]:
-        return portfolio(rows, width)
+        raise NotImplementedError
 
     def _member(self, entry: Entry) -> Member:
         raise NotImplementedError
@@ -132,6 +132,9 @@ class BlendClassifier(ClassifierMixin, Blend):
 
     def predict(self, blocks: Blocks) -> Array:
         return self.classes_[self._predict(blocks).argmax(axis=1)]
+
+    def _portfolio(self, rows: int, width: int) -> list[Entry]:
+        return portfolio(rows, width, has_classes=True)
 
     def _member(self, entry: Entry) -> Member:
         return entry.member

@@ -1,4 +1,4 @@
-"""The forest that stands in for boosted trees on a machine that cannot load LightGBM."""
+"""The member that is a forest. It also stands in for boosted trees on a machine that cannot load LightGBM."""
 
 from typing import Any
 

@@ -13,6 +13,7 @@ logger = logging.getLogger(__name__)
 
 SMALL, MEDIUM, LARGE = 10_000, 40_000, 200_000
 WIDE = 2000
+MOST_FOREST_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Entry:
     """Why this machine cannot run it."""
 
 
-def portfolio(rows: int, width: int, *, is_skewed: bool = False) -> list[Entry]:
+def portfolio(rows: int, width: int, *, is_skewed: bool = False, has_classes: bool = False) -> list[Entry]:
     random = {"learning_rate": 0.1, "num_leaves": 40, "extra_trees": True, "min_data_in_leaf": 3, "lambda_l2": 2}
     no_lightgbm, is_big = lightgbm_obstacle(), rows > SMALL
     entries = [
@@ -41,9 +42,13 @@ def portfolio(rows: int, width: int, *, is_skewed: bool = False) -> list[Entry]:
         ),
         Entry("random boosting", Boosting(random), suits=rows <= LARGE, on_trial=is_big, obstacle=no_lightgbm),
     ]
-    if is_skewed and rows <= FEW_ROWS:  # Few rows cannot say which scale is right, and a second fit costs little.
-        entries.append(Entry("root gaussian process", GaussianProcess(), least_power=0.5))
-    if no_lightgbm:
+    if is_skewed and rows <= FEW_ROWS:  # Few rows cannot say which scale is right, and another fit costs little.
+        entries += [
+            Entry("root gaussian process", GaussianProcess(), least_power=0.5),
+            Entry("unscaled gaussian process", GaussianProcess(), least_power=1),
+            Entry("unscaled random boosting", Boosting(random), least_power=1, obstacle=no_lightgbm),
+        ]
+    if no_lightgbm or (has_classes and rows <= MOST_FOREST_ROWS):
         entries.append(Entry("extra trees", ExtraTrees()))
     if unsuited := [entry.name for entry in entries if not entry.suits]:
         logger.info("Left out %s, which do not suit %d rows of %d columns", ", ".join(unsuited), rows, width)
