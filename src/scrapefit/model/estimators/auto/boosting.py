@@ -52,7 +52,9 @@ class Boosting(BaseEstimator):
         rounds = _boost(boosters, most_rounds, patience=int(1.3 / params["learning_rate"]))
         self.classes_ = problem.classes
         self.boosters_ = on_all_cores(
-            lambda booster: lightgbm.Booster(model_str=booster.model_to_string(rounds)), boosters
+            lambda booster: lightgbm.Booster(model_str=booster.model_to_string(rounds)),
+            boosters,
+            set_up_thread=_silence,
         )
         held_out = zip(self.boosters_, problem.held_out, strict=True)
         return np.vstack([self._predict(booster, rows[held]) for booster, held in held_out])
@@ -69,7 +71,7 @@ def _boost(boosters: list[Any], most_rounds: int, patience: int) -> int:
     """Grow the folds' models side by side, and return the number of rounds that was best."""
     best_rounds, best_loss, last_gain, loss_to_beat = 0, np.inf, 0, np.inf
     for rounds in range(STRIDE, most_rounds + 1, STRIDE):
-        loss = sum(on_all_cores(_stride, boosters))
+        loss = sum(on_all_cores(_stride, boosters, set_up_thread=_silence))
         if loss < best_loss:
             best_rounds, best_loss = rounds, loss
         if loss < loss_to_beat:
@@ -77,6 +79,13 @@ def _boost(boosters: list[Any], most_rounds: int, patience: int) -> int:
         elif rounds - last_gain >= patience:
             break
     return best_rounds
+
+
+def _silence() -> None:
+    """LightGBM keeps its verbosity for each thread, and takes it only from the parameters of some call."""
+    import lightgbm
+
+    lightgbm.Dataset(np.zeros((1, 1)), params={"verbosity": -1, "num_threads": 1}).construct()
 
 
 def _stride(booster: Any) -> float:

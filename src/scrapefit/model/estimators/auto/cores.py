@@ -21,12 +21,14 @@ def core_count() -> int:
     return min(cores, int(stated)) if stated.isdecimal() and int(stated) else cores
 
 
-def on_all_cores(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+def on_all_cores(
+    work: Callable[[Item], Outcome], items: Iterable[Item], *, set_up_thread: Callable[[], None] | None = None
+) -> list[Outcome]:
     """The outcomes in order. Ctrl-C waits for the items in hand, so each should be short."""
     items = list(items)
     if core_count() == 1 or len(items) == 1:
         return list(map(work, items))
-    with ThreadPoolExecutor(core_count()) as threads:
+    with ThreadPoolExecutor(core_count(), initializer=set_up_thread) as threads:
         return list(threads.map(work, items))
 
 
