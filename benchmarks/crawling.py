@@ -88,7 +88,7 @@ def cluster():
     from scrapefit.crawler.archive import Archive
     from scrapefit.crawler.engine import crawl_pages
     from scrapefit.crawler.options import CrawlOptions
-    from scrapefit.job.load import load_job
+    from scrapefit.job.loading.load import load_job
     from scrapefit.pipeline.crawl.run_crawl import ARCHIVE
 
     pages = 10_000

@@ -10,7 +10,7 @@ import yaml
 
 from scrapefit.author.fixtures.folder import EXPECTED
 from scrapefit.errors import Error
-from scrapefit.job.load import is_job_file
+from scrapefit.job.loading.load import is_job_file
 from scrapefit.pipeline.fixtures import check_job
 
 _JOB_KEYS = frozenset({"url", "sitemap", "sources", "table", "rows", "fields"})

@@ -31,7 +31,9 @@ def test_a_page_cannot_steer_the_terminal_through_any_command(cli, tmp_path):
 
 
 def test_verbose_shows_the_log_of_that_command_alone(cli, monkeypatch):
-    monkeypatch.setattr("scrapefit.job.schema.job_schema", lambda: logging.getLogger("scrapefit.job").info("chosen"))
+    monkeypatch.setattr(
+        "scrapefit.job.loading.json_schema.job_schema", lambda: logging.getLogger("scrapefit.job").info("chosen")
+    )
     assert cli("-v", "schema", "-v").stderr.count("chosen") == 1
     assert "chosen" not in cli("schema").stderr
 

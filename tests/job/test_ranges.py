@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scrapefit.errors import JobError
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 from scrapefit.job.ranges import each_value, value_count
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from scrapefit import JobError
 from scrapefit.job.job import Job
+from scrapefit.job.loading.validate import validated
 from scrapefit.job.render import Render
-from scrapefit.job.validate import validated
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import scrapefit
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 
 CARDS = "<li><a href=/a>A</a><img><img><b>$5</b></li><li><a href=/b>B</a><b>$7</b></li>"
 

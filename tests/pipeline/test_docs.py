@@ -12,7 +12,7 @@ import pytest
 import scrapefit
 from scrapefit.cli import main
 from scrapefit.job.job import DatasetSettings, Expect, Http, Job
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 from scrapefit.job.model import ModelSettings
 from scrapefit.job.render import Render
 from scrapefit.job.rules import FieldRule

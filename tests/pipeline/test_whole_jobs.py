@@ -11,7 +11,7 @@ import responses
 from loopback import Answer, items
 
 import scrapefit
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 

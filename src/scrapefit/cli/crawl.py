@@ -40,7 +40,7 @@ def _crawl_options(command: Callable[..., None]) -> Callable[..., None]:
 @_crawl_options
 def crawl(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
     """Crawl a job, and write its dataset."""
-    from scrapefit.job.load import load_job
+    from scrapefit.job.loading.load import load_job
 
     job = load_job(job_file)
     with shown_crawl(job, out or default_folder(job.name), options, as_json=as_json):
@@ -52,7 +52,7 @@ def crawl(job_file: str, out: Path | None, as_json: bool, **options: Any) -> Non
 def run(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
     """Crawl a job, then train and score its model. A job with no model gets a report of the crawl."""
     from scrapefit.cli.scores import show
-    from scrapefit.job.load import load_job
+    from scrapefit.job.loading.load import load_job
     from scrapefit.pipeline.run import trained
 
     job = load_job(job_file)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from scrapefit.crawler.errors import Disallowed
 from scrapefit.crawler.http.client import Client
-from scrapefit.crawler.http.login import log_in
 from scrapefit.crawler.http.throttle import Throttles
+from scrapefit.crawler.logins.form_login import log_in
 from scrapefit.crawler.request import Request
 from scrapefit.crawler.response import Response
 from scrapefit.crawler.spider.plan import Plan

@@ -16,8 +16,8 @@ from scrapefit.crawler.verdict.evidence import Evidence, examine_alone, refresh_
 from scrapefit.crawler.verdict.verdict import Case, Finding, verdict_on
 from scrapefit.errors import PageError
 from scrapefit.job.job import Job
+from scrapefit.job.loading.validate import validated
 from scrapefit.job.render import EVERY_ADDRESS
-from scrapefit.job.validate import validated
 from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload
 

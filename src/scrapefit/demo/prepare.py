@@ -8,7 +8,7 @@ from pathlib import Path
 from scrapefit.atomic import write_text
 from scrapefit.demo.site import serving
 from scrapefit.job.job import Job
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 
 
 @contextmanager

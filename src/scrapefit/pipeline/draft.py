@@ -9,8 +9,8 @@ from scrapefit.author.suggest.overview import TableSummary, summaries
 from scrapefit.crawler.urls import origin_of, without_login
 from scrapefit.crawler.visit import visit_with_answers
 from scrapefit.errors import PageError, UsageError
+from scrapefit.job.loading.validate import validated
 from scrapefit.job.rules import Rules
-from scrapefit.job.validate import validated
 from scrapefit.page.page import Page
 from scrapefit.page.payload import MAX_PAGE_BYTES, Payload
 from scrapefit.pipeline.inputs.pages import Source, load_source

@@ -7,7 +7,7 @@ from scrapefit.author.fixtures.snapshot import Snapshot, take_snapshot
 from scrapefit.author.fixtures.verdict import ROWS, JobReport, Verdict
 from scrapefit.author.repair.patch import job_diff
 from scrapefit.errors import UsageError
-from scrapefit.job.load import JobSource, load_job
+from scrapefit.job.loading.load import JobSource, load_job
 from scrapefit.job.parts import parts_of
 
 

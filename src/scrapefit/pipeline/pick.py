@@ -14,7 +14,7 @@ from scrapefit.author.picker.picker import Picker
 from scrapefit.author.picker.server import create_app
 from scrapefit.crawler.urls import origin_of, without_login
 from scrapefit.errors import PageError, UsageError
-from scrapefit.job.yaml_file import YamlFile
+from scrapefit.job.loading.yaml_file import YamlFile
 
 DEFAULT_JOB = Path("job.yaml")
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.typing.replay import in_unit_of
 from scrapefit.errors import DataError, DataWarning, UsageError
-from scrapefit.job.load import is_job_file, load_job
+from scrapefit.job.loading.load import is_job_file, load_job
 from scrapefit.model.answers import UnfitValues, answer_table, beside, settable, type_rows, type_values, warn_of_unseen
 from scrapefit.model.findings import quoted
 from scrapefit.model.model import Model

@@ -11,8 +11,8 @@ from scrapefit.errors import DataError, DataWarning, PageError
 from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import Rows
 from scrapefit.extract.tables.table import find_tables
+from scrapefit.job.loading.validate import validated
 from scrapefit.job.rules import Rules
-from scrapefit.job.validate import validated
 from scrapefit.page.query.engine import EngineName
 from scrapefit.pipeline.inputs.frames import hand_out
 from scrapefit.pipeline.inputs.pages import Source, engine_for, load_source

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapefit.crawler.options import CrawlOptions
 from scrapefit.errors import JobError
-from scrapefit.job.load import JobSource, load_job
+from scrapefit.job.loading.load import JobSource, load_job
 from scrapefit.pipeline.crawl.run_crawl import Folder, crawling, require_passed
 
 if TYPE_CHECKING:

@@ -13,9 +13,9 @@ from scrapefit.column_names import is_about_the_row
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.plain_frame import is_table, plain_frame
 from scrapefit.errors import DataError, DataWarning, ModelError
-from scrapefit.job.load import is_job_file, load_job
+from scrapefit.job.loading.load import is_job_file, load_job
+from scrapefit.job.loading.validate import validated
 from scrapefit.job.model import ModelSettings
-from scrapefit.job.validate import validated
 from scrapefit.model.findings import quoted
 from scrapefit.model.target import task_for
 from scrapefit.model.training import fit_model

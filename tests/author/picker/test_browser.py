@@ -10,7 +10,7 @@ from werkzeug.serving import make_server
 import scrapefit
 from scrapefit.author.picker.preview import cell_text
 from scrapefit.author.picker.server import create_app
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 from scrapefit.pipeline.pick import open_picker
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")

@@ -18,7 +18,7 @@ import scrapefit
 from scrapefit.crawler import archive
 from scrapefit.crawler.engine import crawl_pages
 from scrapefit.crawler.options import CrawlOptions
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 from scrapefit.pipeline.folder import claimed
 
 RANGE = {"url": "/{p}", "each": {"p": "1..3"}}

@@ -13,8 +13,8 @@ from loopback import Answer, items, raw
 import scrapefit
 from scrapefit.crawler.errors import Disallowed
 from scrapefit.crawler.http.cookies import Cookies
-from scrapefit.crawler.http.link_header import linked_as
 from scrapefit.crawler.http.robots import RobotsTxt
+from scrapefit.crawler.spider.link_header import linked_as
 
 PACKERS = {"gzip": gzip.compress, "deflate": zlib.compress, "br": brotli.compress, "zstd": zstandard.compress}
 

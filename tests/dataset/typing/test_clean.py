@@ -6,7 +6,7 @@ import pytest
 
 import scrapefit
 from scrapefit.dataset.schema import Schema
-from scrapefit.job.schema import job_schema
+from scrapefit.job.loading.json_schema import job_schema
 from scrapefit.pipeline.inputs.frames import dataset_of
 
 ROOMS = r"(?P<beds>\d+) bd(?:, (?P<baths>[\d.]+) ba)?"

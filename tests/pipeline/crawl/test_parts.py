@@ -12,7 +12,7 @@ from loopback import Answer, follow_job, in_turn, items, links
 
 import scrapefit
 from scrapefit.crawler.options import CrawlOptions
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 from scrapefit.pipeline.crawl.run_crawl import crawling
 
 CONFIGS = Path(__file__).parents[3] / "configs"

@@ -16,7 +16,7 @@ from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.urls import file_path, origin_of
 from scrapefit.errors import PageError, UsageError
 from scrapefit.extract.reading import Reading
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 from scrapefit.job.rules import Rules
 from scrapefit.page.describe.no_match import is_empty_shell
 from scrapefit.page.payload import Payload

@@ -10,8 +10,8 @@ from scrapefit.author.repair import patch
 from scrapefit.author.repair.patch import Key
 from scrapefit.errors import JobError, UsageError
 from scrapefit.job.job import Job
-from scrapefit.job.load import job_in
-from scrapefit.job.yaml_file import YamlFile
+from scrapefit.job.loading.load import job_in
+from scrapefit.job.loading.yaml_file import YamlFile
 
 
 class ChangedOnDisk(UsageError):

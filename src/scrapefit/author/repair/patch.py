@@ -11,7 +11,7 @@ import yaml
 
 from scrapefit.author.drafting.draft import Draft, as_yaml
 from scrapefit.author.fixtures.verdict import Repair
-from scrapefit.job.yaml_file import YamlFile
+from scrapefit.job.loading.yaml_file import YamlFile
 
 Key = Sequence[str]
 

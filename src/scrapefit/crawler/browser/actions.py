@@ -11,9 +11,9 @@ from scrapefit.crawler.browser.rows.seen_rows import SeenRows
 from scrapefit.crawler.browser.snapshot import Snapshot
 from scrapefit.crawler.browser.tab import PATIENCE_SECONDS, Tab
 from scrapefit.crawler.errors import FetchError, StepError
+from scrapefit.job.loading.yaml_file import KeyPath
 from scrapefit.job.render import Render, RenderStep
 from scrapefit.job.templates import names_in
-from scrapefit.job.yaml_file import KeyPath
 from scrapefit.page.describe.no_match import why_no_match
 from scrapefit.page.forms.errors import FormError
 from scrapefit.page.page import Page

@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import Any
 
 from scrapefit.crawler.errors import Disallowed, FetchError
-from scrapefit.crawler.http.cookie_file import CookieFile
 from scrapefit.crawler.http.cookies import Cookies
 from scrapefit.crawler.http.exchange import Exchange, send
 from scrapefit.crawler.http.headers import header_value, prepare
@@ -28,6 +27,7 @@ from scrapefit.crawler.http.retries import LONGEST_PAUSE, backoff
 from scrapefit.crawler.http.robots import Robots
 from scrapefit.crawler.http.scope import Scope
 from scrapefit.crawler.http.throttle import Throttles
+from scrapefit.crawler.logins.cookie_file import CookieFile
 from scrapefit.crawler.request import PreparedRequest, Request
 from scrapefit.crawler.response import Response
 from scrapefit.crawler.secrets import Secrets

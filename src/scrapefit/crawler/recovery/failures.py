@@ -10,7 +10,7 @@ from scrapefit.crawler.session import Session
 from scrapefit.crawler.urls import origin_of
 from scrapefit.crawler.verdict.judge import Judge
 from scrapefit.errors import JobError
-from scrapefit.job.yaml_file import YamlFile
+from scrapefit.job.loading.yaml_file import YamlFile
 
 
 class Failures:

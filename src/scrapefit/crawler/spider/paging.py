@@ -9,9 +9,9 @@ from urllib.parse import quote, urlencode
 from scrapefit import patterns
 from scrapefit.crawler.errors import FetchError
 from scrapefit.crawler.http.forms import button_request
-from scrapefit.crawler.http.link_header import linked_as
 from scrapefit.crawler.request import Request
 from scrapefit.crawler.secrets import Secrets
+from scrapefit.crawler.spider.link_header import linked_as
 from scrapefit.crawler.spider.templates import Values, block_request, fill_address, linked
 from scrapefit.extract.reading import Reading
 from scrapefit.job.pages import NEXT_VALUE, Next, PageBlock

@@ -17,8 +17,8 @@ from skops.io.exceptions import UntrustedTypesFoundException
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import DataWarning, ModelError
+from scrapefit.job.loading.validate import validated
 from scrapefit.job.model import ModelSettings
-from scrapefit.job.validate import validated
 from scrapefit.model.estimators.algorithms import final_estimator
 from scrapefit.model.model import Model
 from scrapefit.model.store.rows_file import read_rows, write_rows

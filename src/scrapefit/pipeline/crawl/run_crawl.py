@@ -20,7 +20,7 @@ from scrapefit.crawler.urls import file_path
 from scrapefit.dataset.database import require_database, write_database
 from scrapefit.errors import CrawlError, DataWarning, UsageError
 from scrapefit.job.job import Job
-from scrapefit.job.load import JobSource, load_job
+from scrapefit.job.loading.load import JobSource, load_job
 from scrapefit.job.parts import parts_of
 from scrapefit.pipeline.crawl.history import require_history_kept, require_unchanged
 from scrapefit.pipeline.folder import Update, updating

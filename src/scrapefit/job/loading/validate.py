@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from scrapefit.errors import JobError
+from scrapefit.job.loading.yaml_file import YamlFile
 from scrapefit.job.settings import Misplaced, Settings
-from scrapefit.job.yaml_file import YamlFile
 from scrapefit.phrases import did_you_mean
 
 S = TypeVar("S", bound=Settings)

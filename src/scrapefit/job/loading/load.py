@@ -7,8 +7,8 @@ from typing import Any
 
 from scrapefit.errors import JobError
 from scrapefit.job.job import Job
-from scrapefit.job.validate import validated
-from scrapefit.job.yaml_file import YamlFile
+from scrapefit.job.loading.validate import validated
+from scrapefit.job.loading.yaml_file import YamlFile
 
 JobSource = str | os.PathLike[str] | Mapping[str, Any] | Job
 

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import scrapefit
-from scrapefit.job.load import load_job
+from scrapefit.job.loading.load import load_job
 from scrapefit.job.ranges import each_value
 
 URL = "url: https://example.org/\n"
