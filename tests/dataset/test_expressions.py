@@ -41,6 +41,8 @@ def values(expression, rows=ROWS):
         ("n if(word)else 0", [4, 0, None]),
         ("day if word else '2020-01-01'", [pd.Timestamp("2024-03-04 10:00"), pd.Timestamp("2020-01-01"), None]),
         ("abs(n)", [4, 9, None]),
+        ("n\xa0if\xa0(word)\u3000else abs\xa0(-1)", [4, 1, None]),
+        ("length('a\xa0 b') + n", [8, -5, None]),
         ("round(x)", [1, None, 0]),
         ("round(x, 1)", [1.3, None, 0]),
         ("round(n, -1)", [0, -10, None]),

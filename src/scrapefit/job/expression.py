@@ -42,7 +42,8 @@ _PLAIN_NODES = (
     *(ast.Name, ast.Load),
 )
 _TOKEN = re.compile(
-    r"""(?P<text>"[^"]*"|'[^']*')|`(?P<quoted>[^`]+)`|(?<![\w.])(?P<word>[^\W\d]\w*)(?P<call>\s*\()?|\S"""
+    r"""(?P<text>"[^"]*"|'[^']*')|`(?P<quoted>[^`]+)`|(?<![\w.])(?P<word>[^\W\d]\w*)(?P<call>\s*\()?|.""",
+    re.DOTALL,
 )
 _BOOLEANS = {"true": "True", "false": "False"}
 _ADVICE = "Use arithmetic, comparisons (== for equals), and, or, not; put `backticks` around a name with spaces."
@@ -92,14 +93,16 @@ def _respelled(source: str, spell_column: Callable[[str], str]) -> str:
 
     def respell(token: re.Match[str]) -> str:
         nonlocal follows_value
+        if token[0].isspace():
+            return " "  # Python would refuse a no-break or a full-width space
         word = token["word"]
         # Where a value is due, `in`, `if` and `else` can only be columns.
         if word in ("and", "or", "not") or (follows_value and word in ("in", "if", "else")):
             follows_value = follows_value and word == "not"  # the first half of `not in`
-            return token[0]
+            return f"{word} (" if token["call"] else word
         if token["call"]:
             follows_value = False
-            return token[0]
+            return f"{word}("
         follows_value = bool(token["text"] or token["quoted"] or word) or token[0] in "0123456789.)]"
         if word and word.lower() in _BOOLEANS:
             return _BOOLEANS[word.lower()]
