@@ -80,7 +80,7 @@ def scale():
 
 
 def cluster():
-    """The coordinator's own CPU time bounds what any number of workers can reach."""
+    """The crawl loop's own CPU time bounds what any number of workers can reach."""
     import time
 
     from distributed import Client, SubprocessCluster
@@ -98,5 +98,5 @@ def cluster():
         began, cpu = time.perf_counter(), time.process_time()
         crawl_pages(load_job(job_for(site, pages)), CrawlOptions(scheduler=client), Archive(Path(temporary, ARCHIVE)))
         seconds, cpu = time.perf_counter() - began, time.process_time() - cpu
-    note = f"{pages / seconds:,.0f} pages/s; the coordinator: {pages / cpu:,.0f} pages a CPU second"
+    note = f"{pages / seconds:,.0f} pages/s; the crawl loop: {pages / cpu:,.0f} pages a CPU second"
     report(f"crawl {pages:,} listings on two Dask workers", seconds, note=note)
