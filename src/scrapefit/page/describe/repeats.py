@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 import turbohtml
 
@@ -11,13 +10,11 @@ from scrapefit.page.describe.meaning import is_meaningful, is_state
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
-from scrapefit.page.text import own_text
 
 NO_CONTENT = frozenset(
     {"head", "script", "style", "template", "noscript", "svg", "select", "button", "textarea", "iframe", "br"}
 )
 _ITEMS = ("li", "tr", "article")
-_SAMPLE = 300
 _PLAINLY_A_TABLE = 2000  # rows
 
 
@@ -31,22 +28,6 @@ class Kind:
     @property
     def elements(self) -> list[Element]:
         return [Element(self.page, node) for node in self.nodes]
-
-    def breadth(self) -> int:
-        """How many different pieces of content most of these elements hold."""
-        sample = set(self.nodes[:_SAMPLE])
-        pending: list[tuple[Kind, dict[Any, Node]]] = [(self, {node: node for node in sample})]
-        pieces = 0
-        while pending:
-            kind, owners = pending.pop()
-            filled = {owner for node, owner in owners.items() if node.tag == "img" or own_text(node)}
-            if len(filled) > len(sample) / 2:
-                pieces += 1
-            for inner in kind.inner:
-                below = {node: owners[node.parent] for node in inner.nodes[: 20 * _SAMPLE] if node.parent in owners}
-                if len(set(below.values())) > len(sample) / 2:
-                    pending.append((inner, below))
-        return pieces
 
 
 def repeated_kinds(page: Page) -> list[Kind]:
