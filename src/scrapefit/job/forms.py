@@ -24,6 +24,11 @@ class FormStep(Settings):
     fill: FormValues = Field(default_factory=dict, description="Controls by name, id or label, and their values.")
     click: str | None = Field(None, description="The button or postback link: a selector, or its name or text.")
 
+    @property
+    def templates(self) -> list[Any]:
+        """The texts that may have holes."""
+        return [self.fill, self.click]
+
 
 class Login(FormStep):
     url: str

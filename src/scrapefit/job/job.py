@@ -147,7 +147,7 @@ def _check_holes(block: PageBlock, place: Place) -> None:
     known: dict[str, object] = {}
     for depth, level in enumerate(block.levels):
         known.update(level.each)
-        steps = [[step.fill, step.click] for step in level.submit]
+        steps = [step.templates for step in level.submit]
         for key, written in (("url", level.addresses), ("form", level.form), ("submit", steps)):
             for name in names_in(written):
                 if name not in known:

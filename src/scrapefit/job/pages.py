@@ -18,11 +18,12 @@ from scrapefit.job.forms import FormStep, FormValues, Login
 from scrapefit.job.ranges import Range, each_value, is_open_range, parse_range, value_count
 from scrapefit.job.render import Render
 from scrapefit.job.rules import CssOrJsonPath, Regex, Rules
-from scrapefit.job.settings import Misplaced, OneOrMore, Settings, shorthand_for
+from scrapefit.job.settings import SCALAR_SCHEMA, Misplaced, OneOrMore, Settings, shorthand_for
 from scrapefit.job.templates import hole_text, holes_in, names_in
 from scrapefit.page.query.jsonpath import is_json_path
 from scrapefit.page.query.languages import parse_selector
 from scrapefit.phrases import did_you_mean
+from scrapefit.switches import SWITCHES
 
 MAX_START_PAGES = 10_000_000
 NEXT_VALUE = "next"  # the name of the hole in `next.url`
@@ -90,13 +91,20 @@ class Each(Settings):
         return self.values or {"from": self.source, "url": self.url}
 
 
-_SCALAR = {"type": ["string", "number", "boolean"]}
-_FROM_A_PAGE = {"properties": {"from": _SCALAR, "url": _SCALAR}, "required": ["from"], "additionalProperties": False}
-_EACH_SCHEMA = {"anyOf": [_SCALAR, {"type": "array", "items": _SCALAR}, {"type": "object", **_FROM_A_PAGE}]}
+_FROM_A_PAGE = {
+    "properties": {"from": SCALAR_SCHEMA, "url": SCALAR_SCHEMA},
+    "required": ["from"],
+    "additionalProperties": False,
+}
+_EACH_SCHEMA = {"anyOf": [SCALAR_SCHEMA, {"type": "array", "items": SCALAR_SCHEMA}, {"type": "object", **_FROM_A_PAGE}]}
 
 
 def _switch(given: Any) -> Any:
-    return {"true": {}, "yes": {}, "on": {}, "false": None, "no": None, "off": None}.get(str(given).lower(), given)
+    """`true` stands for a block with every key at its default."""
+    is_on = SWITCHES.get(str(given).lower())
+    if is_on is None:
+        return given
+    return {} if is_on else None
 
 
 class PageBlock(Rules):
@@ -147,7 +155,7 @@ class PageBlock(Rules):
     @property
     def later_templates(self) -> list[Any]:
         """What is filled in once the address is made."""
-        steps = [[step.fill, step.click] for step in self.submit]
+        steps = [step.templates for step in self.submit]
         lists = [each.url for each in self.each.values()]
         steps += self.render.templates if self.render else []
         return [self.form, self.json_body, self.headers, steps, lists, self.next and self.next.url]

@@ -10,7 +10,7 @@ from typing import Literal
 _RANGE = re.compile(r"(?P<first>[\d-]+)\s*\.\.\s*(?P<last>[\d-]+|today)?(?:\s*by\s+(?P<step>\d{1,15}))?")
 _MEANT_AS_RANGE = re.compile(r"-?\d[\d./-]*?\s*\.\.(?:[\d\s./-]|today|now|by|step)*|today\s*\.\..*")
 _NUMBER = re.compile(r"\d{1,15}")
-_MONTH = re.compile(r"\d{4}-\d\d")
+MONTH = re.compile(r"\d{4}-\d\d")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _FORMS = "1..50, 0..200 by 20, 0.. by 20, 2024-01..2024-06 or 2024-01-01..today"
 
@@ -97,7 +97,7 @@ def value_count(entries: Sequence[str]) -> int:
 def _unit_of(end: str) -> Unit | None:
     if _NUMBER.fullmatch(end):
         return "number"
-    if _MONTH.fullmatch(end):
+    if MONTH.fullmatch(end):
         return "month"
     return "day" if _DAY.fullmatch(end) else None
 

@@ -214,6 +214,11 @@ class Rules(Settings):
         return bool(self.table or self.rows) or self.takes_a_data_file
 
     @property
+    def container_key(self) -> str | None:
+        """The key whose selector finds what holds the values."""
+        return next((key for key in ("table", "rows", "pairs") if getattr(self, key)), None)
+
+    @property
     def takes_a_data_file(self) -> bool:
         return not (self.table or self.rows or self.fields or self.pairs)
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 from scrapefit.phrases import did_you_mean
 
 T = TypeVar("T")
+SCALAR_SCHEMA = {"type": ["string", "number", "boolean"]}  # YAML reads any of them, and the job takes it as text
 
 
 class Misplaced(ValueError):

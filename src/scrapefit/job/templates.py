@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
 
+from scrapefit.job.ranges import MONTH
+
 HOLE = re.compile(
     r"""\$\{(?P<secret>\w+)\}
     | \{ (?P<name>[^\s{}"':,][^{}"':,]*?) (?P<end>\.end)? (?::(?P<format>[^{}"'%]*%[^{}"']*))? \}""",
     re.VERBOSE,
 )
-_MONTH = re.compile(r"\d{4}-\d\d")
 
 
 def strings_in(value: Any) -> Iterator[str]:
@@ -40,7 +41,7 @@ def hole_text(hole: re.Match[str], values: Mapping[str, Any]) -> str | None:
     text = str(values[name])
     if not hole["end"] and not hole["format"]:
         return text
-    is_month = _MONTH.fullmatch(text)
+    is_month = MONTH.fullmatch(text)
     try:
         day = date.fromisoformat(f"{text}-01" if is_month else text)
     except ValueError:

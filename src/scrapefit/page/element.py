@@ -66,10 +66,20 @@ class Element:
         return (Element(self.page, node) for node in self.node.ancestors if isinstance(node, turbohtml.Element))
 
     @property
+    def lineage(self) -> list["Element"]:
+        """This element, and then its ancestors."""
+        return [self, *self.ancestors]
+
+    @property
     def earlier_siblings(self) -> Iterator["Element"]:
         """Nearest first."""
         siblings = self.node.previous_siblings
         return (Element(self.page, node) for node in siblings if isinstance(node, turbohtml.Element))
+
+    @property
+    def later_siblings(self) -> Iterator["Element"]:
+        """Nearest first."""
+        return (Element(self.page, node) for node in self.node.next_siblings if isinstance(node, turbohtml.Element))
 
     @property
     def subtree(self) -> list["Element"]:
@@ -86,6 +96,10 @@ class Element:
 
     def __repr__(self) -> str:
         return f"<{self.tag} {self.text[:60]!r}>"
+
+
+def elements_at(page: Page, css: str) -> list[Element]:
+    return [Element(page, node) for node in page.select(css)]
 
 
 def selected(page: Page, selector: Selector, rows: RowNodes = None) -> list[Element]:

@@ -14,7 +14,7 @@ from scrapefit.author.drafting.one_row import one_row_rules, pair_holders, subje
 from scrapefit.author.drafting.paging.selector import next_selector
 from scrapefit.extract.reading import Reading
 from scrapefit.page.describe.meaning import words_in
-from scrapefit.page.element import Element
+from scrapefit.page.element import Element, elements_at
 from scrapefit.page.page import Page
 
 logger = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ def is_about_one_thing(page: Page, best: Listing, found: Sequence[Listing], exam
 
 def _is_marked_as_one_thing(page: Page, best: Listing) -> bool:
     """In microdata: one item, around the listing, of a type such as Product."""
-    items = [Element(page, node) for node in page.select("[itemscope][itemtype]:not([itemprop])")]
+    items = elements_at(page, "[itemscope][itemtype]:not([itemprop])")
     things = [item for item in items if _is_a_thing(Entity("", item.attrs["itemtype"].rstrip("/"), {}))]
     return len(things) == 1 and things[0] in best.records[0].element.ancestors and not _has_header(best)
 

@@ -17,7 +17,7 @@ from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import free_name
 from scrapefit.page.describe.furniture import furniture_around
 from scrapefit.page.describe.naming import exact_selector
-from scrapefit.page.element import Element
+from scrapefit.page.element import Element, elements_at
 from scrapefit.page.page import Page
 from scrapefit.page.query.jsonpath import is_json_path
 
@@ -44,7 +44,8 @@ def one_row_rules(readings: Sequence[Reading], examples: Sequence[Example], foun
     for name, field in stated:
         if (value := field.values(readings[0])) not in values and any(value) and field.holds_on(readings[1:]):
             values.append(value)
-            fields[name := free_name(name, fields)] = field
+            name = free_name(name, fields)
+            fields[name] = field
             entries[name] = field.entry(str(value[0]))
     draft = Draft(notes=["The page is one row."])
     if any(is_json_path(field.css) for field in fields.values()):
@@ -81,11 +82,11 @@ def _pairs(readings: Sequence[Reading], found: Sequence[Listing]) -> Entry | Non
 
 def _stated_fields(readings: Sequence[Reading], *, use_json: bool) -> list[tuple[str, Field]]:
     page = readings[0].page
-    marked = [Element(page, node) for node in page.select("[itemprop]:not([itemscope], :has([itemprop]))")]
+    marked = elements_at(page, "[itemprop]:not([itemscope], :has([itemprop]))")
     counts = Counter(element.attrs["itemprop"] for element in marked)  # one that repeats is a step's or a review's
     marked = [each for each in marked if counts[each.attrs["itemprop"]] == 1 and not furniture_around(each)]
     stated = []
-    for element in [*(Element(page, node) for node in page.select("h1")[:1]), *marked[:_MOST_MARKED]]:
+    for element in [*elements_at(page, "h1")[:1], *marked[:_MOST_MARKED]]:
         content = element.attrs.get("content")
         spot = PageSpot(content or element.text, element, None, "::attr(content)" if content else "")
         name = "title" if element.tag == "h1" else field_name(spot)

@@ -17,7 +17,6 @@ from scrapefit.job.pages import PageBlock
 from scrapefit.job.rules import GroupRule
 from scrapefit.page.element import Element
 from scrapefit.page.query.jsonpath import is_json_path
-from scrapefit.page.query.languages import parse_selector
 
 WHAT_TO_TAKE = ("table", "rows", "pairs", "json_in", "fields", "types")
 
@@ -73,11 +72,17 @@ class Block:
         """For each row, the elements that the column is read from."""
         if name not in self.rules.fields:
             return self._cells(name)
-        rule, page = self.rules.fields[name], self.reading.row_page
+        rule = self.rules.fields[name]
         if is_json_path(rule.css) or is_json_path(self.rules.rows):
             return []
-        by_row = page.select_each(self.reading.row_nodes, parse_selector(rule.css))
-        return [[Element(page, node) for node in (nodes if rule.all else nodes[:1])] for nodes in by_row]
+        return [row if rule.all else row[:1] for row in self.reading.found_by(rule.css)]
+
+    def all_matches(self, name: str) -> list[Element]:
+        return [element for row in self.matches(name) for element in row]
+
+    def is_a_plain_field(self, name: str) -> bool:
+        """It stands in the file by its own name, which a regex's group or a table's column does not."""
+        return name in self.rules.fields and not isinstance(self.rules.fields[name], GroupRule)
 
     def free_name(self, name: str) -> str:
         job = self.file.job

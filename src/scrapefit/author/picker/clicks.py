@@ -17,6 +17,7 @@ from scrapefit.author.picker.new_field import (
     value_of,
     with_rows_for,
 )
+from scrapefit.author.suggest.spots import PageSpot
 from scrapefit.errors import UsageError
 from scrapefit.page.describe.naming import lasting_selectors, names, quoted, tag_of
 from scrapefit.page.element import Element
@@ -71,16 +72,13 @@ def add_link(block: Block, element: Element) -> str:
         raise UsageError("That is no link. Click one that leads to a row's own page.")
     if block.rules.takes_a_data_file:
         block = with_rows_for(block, spot.element)
-    for name in block.rules.fields:
-        if take_of(block, name) == spot.take and any(spot.element in elements for elements in block.matches(name)):
-            return name
-    return block.add_field(*field_for(block, spot))
+    return _field_reading(block, spot) or block.add_field(*field_for(block, spot))
 
 
 def set_next(block: Block, element: Element) -> None:
     """A button with no address will do where the page is rendered, or where it sends a form."""
     page = element.page
-    control = next((outer for outer in (element, *element.ancestors) if outer.tag in ("a", "button", "input")), None)
+    control = next((outer for outer in element.lineage if outer.tag in ("a", "button", "input")), None)
     href = (page.link_at(element.node) or "").strip()
     css = next(selectors_to(page, href), None) if leads_somewhere(href) else None
     if control and not css and not control.text.isdecimal():
@@ -125,24 +123,27 @@ def _pointed_again(block: Block, name: str, element: Element) -> Outcome:
 def _column_at(block: Block, element: Element, selected: str | None) -> tuple[str | None, Element | None]:
     """The column that shows the element's value, and its match. Text comes before a link on the same element."""
     in_order = sorted([*block.rules.fields, *block.own_columns], key=lambda name: name != selected)
-    line = [element, *element.ancestors]
+    line = element.lineage
     for name in in_order:
         is_a_cell = name not in block.rules.fields
         if not is_a_cell and take_of(block, name) == "::attr(href)" and element.text and name != selected:
             continue
-        matches = {match for elements in block.matches(name) for match in elements}
+        matches = set(block.all_matches(name))
         near = line if is_a_cell else [each for each in (*line[:4], *element.subtree[:4]) if each.text == element.text]
         if match := next((each for each in near if each in matches), None):
             return name, match
     return None, None
 
 
+def _field_reading(block: Block, spot: PageSpot) -> str | None:
+    alike = (name for name in block.rules.fields if take_of(block, name) == spot.take)
+    return next((name for name in alike if spot.element in block.all_matches(name)), None)
+
+
 def _offers(block: Block, element: Element) -> list[Offer]:
     offers = _table_offer(block, element)
-    if spot := link_of(element):
-        links = [name for name in block.rules.fields if take_of(block, name) == spot.take]
-        if not any(spot.element in elements for name in links for elements in block.matches(name)):
-            offers.append(Offer("Add its link", "link"))
+    if (spot := link_of(element)) and not _field_reading(block, spot):
+        offers.append(Offer("Add its link", "link"))
     return offers
 
 

@@ -27,7 +27,7 @@ def rename(block: Block, name: str, new: str) -> str:
     _replace_mentions(file, old, new)
     if new == name:
         file.remove(("dataset", "rename", name))
-    elif name != old or name not in block.rules.fields or block.field_key(name)[-1] != name:
+    elif name != old or not block.is_a_plain_field(name):
         file.set(("dataset", "rename", name), new)
     else:
         file.rename(block.field_key(name), new)
@@ -42,7 +42,7 @@ def rename(block: Block, name: str, new: str) -> str:
 def retype(block: Block, name: str, kind: str) -> None:
     """With no kind, the type is inferred again."""
     file, in_types = block.file, block.key("types", name)
-    is_a_field = name in block.rules.fields and block.field_key(name)[-1] == name and name not in block.rules.types
+    is_a_field = block.is_a_plain_field(name) and name not in block.rules.types
     if isinstance(every := file.get(block.key("types")), str) and not is_a_field:
         file.set(block.key("types"), {EVERY_COLUMN: every})
     if is_a_field and kind:
@@ -63,7 +63,7 @@ def remove(block: Block, name: str) -> None:
     if block.rules.follow and name in block.rules.follow.holes:
         raise UsageError(f"`follow` opens each row's {name}. Stop following first.")
     _replace_mentions(file, shown, None)
-    if name not in block.rules.fields or block.field_key(name)[-1] != name:
+    if not block.is_a_plain_field(name):
         file.set(("dataset", "drop"), [*file.job.dataset.drop, shown])
         return
     file.remove(block.field_key(name))

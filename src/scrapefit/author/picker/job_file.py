@@ -82,15 +82,12 @@ class JobFile:
             self._take(patch.with_name(self.text, key, name), key[:-1])
 
     def save(self, *, overwrite: bool = False) -> None:
-        if not overwrite and self.path.exists() and self._read() != self._on_disk:
+        if not overwrite and self.path.exists() and YamlFile(self.path).text != self._on_disk:
             cause = "has changed since it was opened" if self._on_disk else "is there already, and is another job"
             raise ChangedOnDisk(f"{self.path} {cause}.")
         with replacing(self.path.resolve()) as draft:
             draft.write_bytes(self.text.encode())
         self._on_disk = self.text
-
-    def _read(self) -> str:
-        return YamlFile(self.path).text
 
     def _checked(self) -> Job:
         job = job_in(YamlFile(self.path, self.text))

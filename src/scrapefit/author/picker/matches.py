@@ -21,8 +21,7 @@ _MOST_PATHS = 10
 
 def is_another_match(block: Block, name: str, spot: PageSpot) -> bool:
     """Whether a plain click there means more of this field, and not a new one."""
-    by_row = block.matches(name)
-    known = [element for elements in by_row for element in elements]
+    known = block.all_matches(name)
     if not known or take_of(block, name) != spot.take:
         return False
     if not block.rows or not block.listing.record_of(spot.element):
@@ -30,17 +29,17 @@ def is_another_match(block: Block, name: str, spot: PageSpot) -> bool:
         return is_alike and (bool(block.rows) or _listing_of_both(block, known[0], spot.element) is not None)
     # Two things that never stand in one row, as a price and a sale price, are one field.
     values = field_for(block, spot).field.values(block.reading)
-    return not any(value and elements for value, elements in zip(values, by_row, strict=True))
+    return not any(value and elements for value, elements in zip(values, block.matches(name), strict=True))
 
 
 def add_match(block: Block, name: str, element: Element) -> None:
-    known = [each for elements in block.matches(name) for each in elements]
+    known = block.all_matches(name)
     if not block.rows:
         _add_on_a_page(block, name, known[0], element)
         return
     if not block.listing.record_of(element):
         block = _with_more_rows(block, element)
-        known = [each for elements in block.matches(name) for each in elements]
+        known = block.all_matches(name)
     if element not in known:
         _widen(block, name, [*known, element])
 
@@ -95,7 +94,7 @@ def _with_more_rows(block: Block, element: Element) -> Block:
     if listing and record and not any(map(listing.record_of, block.rows)):
         more = [each.element for each in listing.records]
     else:
-        holders = [outer for outer in (element, *element.ancestors) if outer.tag == like.tag]
+        holders = [outer for outer in element.lineage if outer.tag == like.tag]
         alike = [outer for outer in holders if outer.parent == like.parent or set(names(outer)) & set(names(like))]
         more = (alike or ([record.element] if record else holders))[:1]
     if not more or any(row in more or more[0] in row.ancestors for row in block.rows):
@@ -148,22 +147,16 @@ def _selectors(block: Block, element: Element, take: str) -> Iterator[str]:
     return (css + take for css in lasting_selectors(element))
 
 
-def _found_by(block: Block, css: str) -> list[list[Element]]:
-    page = block.reading.row_page
-    by_row = page.select_each(block.reading.row_nodes, parse_selector(css))
-    return [[Element(page, node) for node in nodes] for nodes in by_row]
-
-
 def _widen(block: Block, name: str, wanted: list[Element]) -> None:
     """To a selector that has them all and nothing of another field's, or else to the old one and a new one."""
     take, old = take_of(block, name), block.rules.fields[name].css
     is_list = len({block.listing.record_of(each) for each in wanted}) < len(wanted)
     others = [other for other in block.rules.fields if other != name and take_of(block, other) == take]
-    foreign = {each for other in others for elements in block.matches(other) for each in elements} - set(wanted)
+    foreign = {each for other in others for each in block.all_matches(other)} - set(wanted)
     own = list(_selectors(block, wanted[-1], take))
     joined = [f"{old.removesuffix(take)}, {css}" for css in own if _is_css(old) and _is_inside_the_row(old, css)]
     for css in [*(css for css in own if ":nth-" not in css), *joined]:
-        by_row = _found_by(block, css)
+        by_row = block.reading.found_by(css)
         read = {each for elements in by_row for each in (elements if is_list else elements[:1])}
         is_tight = is_list or all(len(elements) <= 1 for elements in by_row)
         if read.issuperset(wanted) and read.isdisjoint(foreign) and (is_tight or css in joined):
@@ -175,7 +168,7 @@ def _widen(block: Block, name: str, wanted: list[Element]) -> None:
 def _narrower_field(block: Block, name: str, element: Element) -> Field | None:
     """One that keeps most of the other matches, and has no position in it: that would fit this page by chance."""
     take, is_list = take_of(block, name), block.rules.fields[name].all
-    kept = [each for elements in block.matches(name) for each in elements if each != element]
+    kept = [each for each in block.all_matches(name) if each != element]
     if not kept:
         return None
     plain = [css.removesuffix(take) for css in _selectors(block, kept[0], take)]
@@ -186,7 +179,9 @@ def _narrower_field(block: Block, name: str, element: Element) -> Field | None:
     for css in [*(f"{base}:not({mark})" for base in bases if _is_inside_the_row(base) for mark in marks), *plain]:
         if not css or (":nth-" in css and not is_list) or css.startswith("> "):
             continue
-        read = {each for elements in _found_by(block, css + take) for each in (elements if is_list else elements[:1])}
+        read = {
+            each for elements in block.reading.found_by(css + take) for each in (elements if is_list else elements[:1])
+        }
         if element not in read and len(read.intersection(kept)) > len(kept) / 2:
             return Field(css + take, is_list=is_list)
     return None

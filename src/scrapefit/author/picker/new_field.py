@@ -44,7 +44,7 @@ def value_of(element: Element) -> PageSpot:
 
 def link_of(element: Element) -> PageSpot | None:
     """The link that the element is, lies in, or holds."""
-    link = next(filter(is_link, (element, *element.ancestors)), None)
+    link = next(filter(is_link, element.lineage), None)
     inside = [inner for inner in element.subtree[:20] if is_link(inner)]
     link = link or (inside[0] if len({inner.attrs["href"] for inner in inside}) == 1 else None)
     return PageSpot(link.page.attribute(link.node, "href") or "", link, None, "::attr(href)") if link else None
@@ -58,7 +58,7 @@ def listing_for(block: Block, element: Element) -> Listing | None:
 
 def table_for(block: Block, element: Element) -> TableListing | None:
     tables = (each for each in block.open_page.listings if isinstance(each, TableListing) and not each.is_layout)
-    line = {element, *element.ancestors}
+    line = set(element.lineage)
     return next((each for each in tables if any(table.element in line for table in each.tables)), None)
 
 
@@ -135,7 +135,7 @@ def field_for(block: Block, spot: PageSpot) -> Picked:
 def _whole_cell(block: Block, spot: PageSpot) -> Picked | None:
     """In a table with a header, a value that fills its cell is its column."""
     table = table_for(block, spot.element)
-    cell = next((outer for outer in (spot.element, *spot.element.ancestors) if outer.parent == spot.row), None)
+    cell = next((outer for outer in spot.element.lineage if outer.parent == spot.row), None)
     if not table or not table.has_header or not spot.row or not cell or spot.take or cell.text != spot.value:
         return None
     if not table.record_of(spot.row) or len(spot.row.children) != len(table.names):

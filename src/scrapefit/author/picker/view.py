@@ -13,7 +13,7 @@ from scrapefit.page.query.jsonpath import is_json_path
 def block_view(block: Block) -> dict[str, Any]:
     rules, page = block.rules, block.open_page
     is_a_shell = page.is_an_empty_shell and not rules.render and not block.rows
-    key = "table" if rules.table else "pairs" if rules.pairs and not rules.rows else "rows"
+    key = rules.container_key or "rows"
     return {
         "address": page.payload.url,
         "isShell": is_a_shell,
@@ -53,7 +53,7 @@ def _column(block: Block, name: str) -> dict[str, Any]:
         "isTarget": block.file.get(("model", "target")) == shown,
         "filled": filled,
         "problem": problem,
-        "matches": block.open_page.numbers(each.node for elements in block.matches(name) for each in elements),
+        "matches": block.open_page.numbers(each.node for each in block.all_matches(name)),
     }
 
 
@@ -64,5 +64,7 @@ def _next(block: Block) -> dict[str, Any]:
         return {"isSet": bool(rule), "selector": css, "matches": [], "note": ""}
     matches = page.numbers(page.page.select(css))
     leads_to = min(link_targets(page.page, css), default="")
-    note = f"leads to {leads_to}" if leads_to else "" if matches else "matches nothing on this page"
+    note = f"leads to {leads_to}" if leads_to else ""
+    if not matches:
+        note = "matches nothing on this page"
     return {"isSet": True, "selector": css, "matches": matches, "note": note}

@@ -23,7 +23,7 @@ def repairs(changes: Sequence[Change], block: PageBlock) -> list[Repair]:
 
 def _repairs(changes: Sequence[Change], block: PageBlock) -> Iterator[Repair]:
     broken = _broken(changes, block)
-    key = next((key for key in ("table", "rows", "pairs") if getattr(block, key)), None)
+    key = block.container_key
     if ROWS in broken and key:
         if (found := container_rule(changes, key)) is None:
             yield Repair((key,), None, "the fixture's rows are gone from the page")

@@ -15,10 +15,14 @@ class Probe(Reading):
         """For each row, where the rule reads."""
         if is_json_path(rule.css):
             return [[JsonSpot(str(value), rule.css.strip())] for value in self.values(rule)]
-        page, selector = self.row_page, parse_selector(rule.css)
-        take = f"::attr({selector.attribute})" if selector.attribute else ""
-        by_row = page.select_each(self.row_nodes, selector)
-        return [[PageSpot("", Element(page, node), None, take) for node in nodes[:1]] for nodes in by_row]
+        attribute = parse_selector(rule.css).attribute
+        take = f"::attr({attribute})" if attribute else ""
+        return [[PageSpot("", element, None, take) for element in row[:1]] for row in self.found_by(rule.css)]
+
+    def found_by(self, css: str) -> list[list[Element]]:
+        """For each row, the elements that the selector matches."""
+        by_row = self.row_page.select_each(self.row_nodes, parse_selector(css))
+        return [[Element(self.row_page, node) for node in nodes] for nodes in by_row]
 
     @property
     def row_elements(self) -> list[Element | None]:

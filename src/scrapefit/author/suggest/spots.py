@@ -22,6 +22,11 @@ class PageSpot:
     row: Element | None
     take: str = ""  # the pseudo-element
 
+    @property
+    def attribute(self) -> str:
+        """The one that it reads; empty if it reads text."""
+        return self.take.removeprefix("::attr(").removesuffix(")") if self.take.startswith("::attr(") else ""
+
     def selectors(self) -> Iterator[str]:
         """The row's own text has neither a selector nor a pseudo-element, and is written `::text`."""
         return ((css + self.take) or "::text" for css in field_selectors(self.element, self.row))
@@ -30,7 +35,7 @@ class PageSpot:
         """The two are one piece of text, such as a heading and the link that fills it."""
         if not isinstance(other, PageSpot):
             return False
-        if "attr" in self.take + other.take:
+        if self.attribute or other.attribute:
             return (self.element, self.take) == (other.element, other.take)
         mine, theirs = self.element, other.element
         return mine == theirs or mine in theirs.ancestors or theirs in mine.ancestors

@@ -9,8 +9,9 @@ from scrapefit.page.describe.naming import unique_selector
 from scrapefit.page.element import Element
 from scrapefit.page.forms.controls import Option, collapsed
 from scrapefit.page.forms.errors import FormError, listed
-from scrapefit.page.forms.filling import SWITCH, choose_option
+from scrapefit.page.forms.filling import choose_option
 from scrapefit.page.page import Page
+from scrapefit.switches import SWITCHES
 
 BUTTONS = "button, input[type=submit], input[type=button], input[type=image], [role=button], [role=tab], [onclick], a"
 FIELDS = "select, textarea, input:not([type=hidden], [type=submit], [type=button], [type=image])"
@@ -64,7 +65,7 @@ async def _enter(tab: Tab, element: str, text: str) -> None:
 
 
 async def _tick(tab: Tab, boxes: dict[str, Option], texts: Sequence[str]) -> None:
-    if len(boxes) == len(texts) == 1 and (is_on := SWITCH.get(texts[0].lower())) is not None:
+    if len(boxes) == len(texts) == 1 and (is_on := SWITCHES.get(texts[0].lower())) is not None:
         chosen = list(boxes.values()) if is_on else []
     else:
         chosen = [choose_option(list(boxes.values()), text) for text in texts]

@@ -5,15 +5,14 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from scrapefit.job.job import Job
-
-_SCALAR = {"type": ["string", "number", "boolean"]}
+from scrapefit.job.settings import SCALAR_SCHEMA
 
 
 class _AsWritten(GenerateJsonSchema):
     """Describes what a job file may say, which is more than what the model holds once it is loaded."""
 
     def str_schema(self, schema: Any) -> JsonSchemaValue:
-        return dict(_SCALAR)
+        return dict(SCALAR_SCHEMA)
 
     def function_before_schema(self, schema: Any) -> JsonSchemaValue:
         inner = schema["schema"]
@@ -23,7 +22,7 @@ class _AsWritten(GenerateJsonSchema):
         if "$ref" in described.get("items", ()):  # one block stands for a list of one
             return {"anyOf": [described, described["items"]]}
         # On a key, a validator that runs first is there to allow a shorthand.
-        return described if inner["type"] == "model-fields" else {"anyOf": [described, dict(_SCALAR)]}
+        return described if inner["type"] == "model-fields" else {"anyOf": [described, dict(SCALAR_SCHEMA)]}
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False

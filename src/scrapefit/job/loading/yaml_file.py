@@ -8,6 +8,7 @@ import yaml
 from w3lib.encoding import html_to_unicode
 
 from scrapefit.errors import JobError
+from scrapefit.switches import SWITCHES
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 200_000
@@ -21,7 +22,7 @@ _ID_AFTER = re.compile(r"\s+#[^\s#]")
 _ENTRY = re.compile(r"\s*(?:- )?(?P<key>[^:#]+):\s+(?P<value>\S.*?)\s*")
 _NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(\.\d*)?|(\.\d+))([eE][-+]?\d+)?")
 _JSON_WORDS = {"true": True, "false": False}
-_PARAM_WORDS = {**_JSON_WORDS, "yes": True, "no": False, "on": True, "off": False, "none": None}
+_PARAM_WORDS = {**SWITCHES, "none": None}
 
 
 class YamlFile:

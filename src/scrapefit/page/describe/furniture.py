@@ -27,7 +27,7 @@ def is_advert(element: Element) -> bool:
 def furniture_around(element: Element) -> list[Element]:
     """The element and its ancestors that are named as furniture, or hidden. Nearest first."""
     found = []
-    for outer in (element, *element.ancestors):
+    for outer in element.lineage:
         if outer.tag in ("main", "body", "html"):
             break
         is_marked = _is_called_furniture(words_for(outer)) or outer.node in element.page.reader.hidden

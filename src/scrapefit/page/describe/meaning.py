@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _GENERATED = re.compile(
     r"""^(css|sc|jsx|svelte|emotion|ng|jss|ember|ctl)[-\d] | ^_[^_] | ^.$
     | (?<!\d)(?!(19|20)\d\d(?!\d))\d{3,}        # a serial number, but not a year

@@ -9,8 +9,7 @@ from weakref import WeakKeyDictionary
 from tinycss2 import serialize_identifier
 from tinycss2.serializer import serialize_string_value
 
-from scrapefit.page.describe.meaning import is_meaningful, is_state
-from scrapefit.page.describe.pieces import later_siblings
+from scrapefit.page.describe.meaning import HEADINGS, is_meaningful, is_state
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
@@ -19,7 +18,6 @@ _NAMING = ("itemprop", "data-testid", "data-test", "data-qa", "data-field", "dat
 _DESCRIBING = ("itemtype", "rel", "name", "property", "role", "type", "summary", "aria-label", "width", "bgcolor")
 _LABEL = re.compile(r"[^\W\d_][^\d]{0,39}")
 _LINKED_FOLDER = re.compile(r"(?<![/:])/[a-z_-]{3,20}/(?=[^/])")  # such as /author/
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SAMPLE = 200
 _LONGEST_VALUE = 60
 _ANCESTORS = 6
@@ -50,13 +48,13 @@ def lasting_selectors(element: Element) -> Iterator[str]:
     own = [name if "#" in name else name.removeprefix(tag) for name in names(element)]
     weak = [name for name in weak_names(element) if "#" not in name]
     yield from own[:4]
-    if element.tag in (*_HEADINGS, "title", "time", "address", "table"):
+    if element.tag in (*HEADINGS, "title", "time", "address", "table"):
         yield tag
     yield from weak[:3]
     named = [(depth, name) for depth, outer in enumerate(ancestors) for name in names(outer)[:2]]
     for _, outer in named[:4]:
         yield from (f"{outer} {inner}" for inner in [*own[:1], tag])
-    if ancestors and ancestors[0].tag in _HEADINGS:
+    if ancestors and ancestors[0].tag in HEADINGS:
         yield f"{ancestors[0].tag} > {tag}"
     for depth, outer in named[:3]:
         steps = [*ancestors[:depth][::-1], element]
@@ -105,14 +103,14 @@ def field_selectors(element: Element, row: Element | None) -> Iterator[str]:
     outer = [name for ancestor in between[:_ANCESTORS] for name in names(ancestor)[:2] if not (row and "#" in name)]
     yield from named
     if label := label_of(element):
-        yield f"{_containing(label)} + {tag_of(element)}"
-    if element.children and is_label(element.children[0]):
-        yield f"{tag_of(element)}:has(> {_containing(element.children[0])})"
+        yield f"{tag_of(label)}{saying(label)} + {tag_of(element)}"
+    for label in filter(is_label, element.children[:1]):
+        yield f"{tag_of(element)}:has(> {tag_of(label)}{saying(label)})"
     yield from (narrow for css in named[:2] for narrow in _narrowed(css, [element]))
     parent = between[0] if between else None
-    if parent and parent.tag in _HEADINGS:
+    if parent and parent.tag in HEADINGS:
         yield f"{parent.tag} > {tag_of(element)}"
-    if element.tag in _HEADINGS:
+    if element.tag in HEADINGS:
         yield element.tag
     yield from (f"{name} {inner}" for name in outer for inner in [*named[:1], tag_of(element)])
     yield tag_of(element)
@@ -130,7 +128,7 @@ def names(element: Element) -> list[str]:
     marked = [_having(tag, name, attrs[name]) for name in _NAMING if 0 < len(attrs.get(name, "")) < _LONGEST_VALUE]
     if tag == "script" and "json" in attrs.get("type", ""):
         marked.append(_having(tag, "type", attrs["type"]))
-    return [*ids, *marked, *(f"{tag}.{serialize_identifier(name)}" for name in element.classes if is_meaningful(name))]
+    return [*ids, *marked, *(tag + class_selector(name) for name in element.classes if is_meaningful(name))]
 
 
 def weak_names(element: Element) -> list[str]:
@@ -142,7 +140,7 @@ def weak_names(element: Element) -> list[str]:
     ids = [attrs["id"]] if attrs.get("id") and not is_meaningful(attrs["id"]) else []
     return [
         *described,
-        *(f"{tag}.{serialize_identifier(name)}" for name in classes),
+        *(tag + class_selector(name) for name in classes),
         *(f"{tag}#{serialize_identifier(name)}" for name in ids),
     ]
 
@@ -157,6 +155,11 @@ def is_label(element: Element) -> bool:
 
 def label_of(element: Element) -> Element | None:
     return next(filter(is_label, islice(element.earlier_siblings, 1)), None)
+
+
+def saying(label: Element) -> str:
+    """The condition that an element has this label's words."""
+    return f":contains({quoted(label.text.rstrip(' :：'))})"
 
 
 def class_selector(name: str) -> str:
@@ -175,14 +178,10 @@ def _having(tag: str, attribute: str, value: str) -> str:
     return f"{tag}[{attribute}={value if value.isascii() and value.isidentifier() else quoted(value)}]"
 
 
-def _containing(label: Element) -> str:
-    return f"{tag_of(label)}:contains({quoted(label.text.rstrip(' :：'))})"
-
-
 def _placed(element: Element) -> str:
     """With its position, if it has siblings of its tag."""
     position = len([sibling for sibling in element.earlier_siblings if sibling.tag == element.tag]) + 1
-    is_alone = position == 1 and not any(sibling.tag == element.tag for sibling in later_siblings(element))
+    is_alone = position == 1 and not any(sibling.tag == element.tag for sibling in element.later_siblings)
     return tag_of(element) if is_alone else f"{tag_of(element)}:nth-of-type({position})"
 
 
@@ -196,7 +195,7 @@ def _narrowed(css: str, wanted: Sequence[Element]) -> Iterator[str]:
     page, own = wanted[0].page, {name for element in wanted for name in element.classes}
     matches = _matches(page, css)[:_SAMPLE]
     others = Counter(name for node in matches for name in Element(page, node).classes if name not in own)
-    foreign = [f".{serialize_identifier(name)}" for name, _ in others.most_common() if not is_state(name)]
+    foreign = [class_selector(name) for name, _ in others.most_common() if not is_state(name)]
     yield from (f"{css}:not({name})" for name in foreign[:3])
     if 1 < len(foreign) <= 3:
         yield f"{css}:not({', '.join(foreign)})"

@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 
 import turbohtml
 
+from scrapefit.page.describe.meaning import HEADINGS
 from scrapefit.page.describe.repeats import NO_CONTENT
 from scrapefit.page.element import Element
 from scrapefit.page.text import tidy
 
-_BOLD = frozenset({"b", "strong", "th", "h1", "h2", "h3", "h4", "h5", "h6"})
+_BOLD = frozenset({"b", "strong", "th", *HEADINGS})
 # Pages written by hand use these differently from one record to the next, so they are no part of a piece's place.
 _FORMATTING = frozenset({"a", "b", "strong", "i", "em", "u", "font", "span", "small", "center", "nobr", "sup", "tbody"})
 
@@ -54,11 +55,6 @@ def text_after(element: Element, *, past_breaks: bool = False) -> str:
 
 def text_before(element: Element, *, past_breaks: bool = False) -> str:
     return tidy(" ".join(_bare_texts(element.node.previous_siblings, past_breaks)[::-1]))
-
-
-def later_siblings(element: Element) -> Iterator[Element]:
-    """Nearest first."""
-    return (Element(element.page, node) for node in element.node.next_siblings if isinstance(node, turbohtml.Element))
 
 
 def _bare_texts(nodes: Iterable[turbohtml.Node], past_breaks: bool) -> list[str]:

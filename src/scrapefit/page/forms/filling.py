@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from scrapefit.page.forms.controls import Control, Option, collapsed
 from scrapefit.page.forms.errors import FormError, listed
 from scrapefit.page.forms.form import Form
+from scrapefit.switches import SWITCHES
 
 Fill = Mapping[str, Sequence[str]]
 Filled = dict[Control, list[str]]
-
-SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def filled_in(form: Form, fill: Fill) -> Filled:
@@ -65,7 +64,7 @@ def _set(controls: list[Control], values: Sequence[str]) -> Filled:
 
 def _tick(boxes: list[Control], values: Sequence[str]) -> Filled:
     options = [option for box in boxes for option in box.options]
-    if len(boxes) == len(values) == 1 and (is_on := SWITCH.get(values[0].lower())) is not None:
+    if len(boxes) == len(values) == 1 and (is_on := SWITCHES.get(values[0].lower())) is not None:
         return {boxes[0]: [options[0].value] if is_on else []}
     if len(values) > 1 and not boxes[0].takes_many:
         raise FormError(f"it cannot hold {len(values)} values")

@@ -6,8 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from scrapefit.author.drafting.examples import Example
-from scrapefit.page.describe.naming import is_label, names, quoted, tag_of
-from scrapefit.page.describe.pieces import later_siblings
+from scrapefit.page.describe.naming import is_label, names, saying, tag_of
 from scrapefit.page.element import Element
 
 _WORD = r"[^\W\d_]+"
@@ -33,7 +32,7 @@ def anchored_selectors(element: Element) -> Iterator[Anchored]:
         if before and _may_be_a_label(before, frame):
             combinator = "+" if before == next(frame.earlier_siblings) else "~"
             yield from (Anchored(f"{label} {combinator} {tag}", before) for label in _containing(before))
-        after = next(later_siblings(frame), None)
+        after = next(frame.later_siblings, None)
         if after and _may_be_a_label(after, frame) and not is_label(after):
             yield from (Anchored(f"{tag}:has(+ {label})", after) for label in _containing(after))
 
@@ -74,11 +73,14 @@ def _label_in(before: str, text: str) -> str | None:
 
 def _shape(value: str) -> str:
     """The same sequence of figures and words, whichever they are."""
-    parts = re.findall(rf"({_FIGURE})|({_WORD})|(\s+)|(.)", value)
-    return "".join(
-        _FIGURE if figure else _WORD if word else r"\s*" if space else re.escape(sign)
-        for figure, word, space, sign in parts
-    )
+    parts = re.findall(rf"{_FIGURE}|{_WORD}|\s+|.", value)
+    return "".join(map(_pattern_like, parts))
+
+
+def _pattern_like(part: str) -> str:
+    if part.isspace():
+        return r"\s*"
+    return next((pattern for pattern in (_FIGURE, _WORD) if re.fullmatch(pattern, part)), re.escape(part))
 
 
 def _may_be_a_label(element: Element, value: Element) -> bool:
@@ -91,7 +93,7 @@ def _may_be_a_label(element: Element, value: Element) -> bool:
 
 
 def _containing(label: Element) -> Iterator[str]:
-    words = f":contains({quoted(label.text.rstrip(' :：'))})"
+    words = saying(label)
     yield tag_of(label) + words
     yield from (name + words for name in names(label)[:1] if "#" not in name)
     yield f"{tag_of(label)}{words}:not(:has({tag_of(label)}))"  # a wrapper far above holds the words too

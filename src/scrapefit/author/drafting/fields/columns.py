@@ -11,12 +11,14 @@ from scrapefit.author.drafting.fields.field import Field
 from scrapefit.author.drafting.listing.records import Record, spread
 from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import free_name
+from scrapefit.page.describe.meaning import HEADINGS
 from scrapefit.page.describe.naming import names, tag_of
 from scrapefit.page.element import Element
 
 _MOST_LINKS = 4
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "caption", "legend", "summary")
+_SECTION_TITLES = (*HEADINGS, "dt", "caption", "legend", "summary")
 _LONGEST_HEADING = 80
+_DEAD_LINKS = '[href^="#"], [href^=javascript]'
 
 
 def link_fields(rows: Sequence[Record], readings: Sequence[Reading]) -> dict[str, Entry]:
@@ -69,16 +71,13 @@ def _link_candidates(rows: Sequence[Element]) -> Iterator[Field]:
             elif name := next(filter(None, map(scripted_link, inside[1:])), None):
                 scripted[position] = name
     has_spans = any(cell.attrs.get("rowspan", "1") != "1" for row in rows for cell in row.children)
+    anchor = f"a[href]:not({_DEAD_LINKS})" if _has_dead_links(rows) else "a[href]"
     for position in sorted(counts):
         cell_css = "" if has_spans else cell_selector(rows, position)  # under a rowspan, positions shift
-        css = (
-            f'{cell_css} a[href]:not([href^="#"], [href^=javascript])'
-            if _has_dead_links(rows)
-            else f"{cell_css} a[href]"
-        )
-        yield Field(f"{css.lstrip()}::attr(href)")
+        css = f"{cell_css} {anchor}::attr(href)".lstrip()
+        yield Field(css)
         if has_spans or len([count for count in counts[position] if count > 1]) > len(rows) / 20:
-            yield Field(f"{css.lstrip()}::attr(href)", is_list=True)
+            yield Field(css, is_list=True)
     for position, name in scripted.items():
         cell_css = cell_selector(rows, position)
         yield Field(f"{cell_css} [{name}]::attr({name})", regex=ADDRESS_IN_A_SCRIPT)
@@ -93,14 +92,14 @@ def _link_candidates(rows: Sequence[Element]) -> Iterator[Field]:
 
 
 def _has_dead_links(rows: Sequence[Element]) -> bool:
-    return any(row.node.select_one('a[href^="#"], a[href^=javascript]') is not None for row in rows)
+    return any(row.node.select_one(f"a:is({_DEAD_LINKS})") is not None for row in rows)
 
 
 def _heading_paths(records: Sequence[Record]) -> Iterator[str]:
     """XPath, since CSS cannot look upwards or back. The heading may stand before the record or before its holder."""
     first = records[0].element
     own_tags = {element.tag for record in spread(records) for element in record.elements}
-    for level, holder in enumerate(islice((first, *first.ancestors), 5)):
+    for level, holder in enumerate(islice(first.lineage, 5)):
         for before in islice(holder.earlier_siblings, 3):
             step = _heading_step(before, own_tags if level == 0 else {holder.tag})
             if step and before.text:
@@ -112,7 +111,7 @@ def _heading_step(element: Element, record_tags: set[str]) -> str | None:
     is_dated = "date" in Record(element).traits and "link" not in Record(element).traits
     is_called_so = any(word in name.lower() for name in element.classes for word in ("head", "title", "date", "month"))
     is_bold = element.tag in ("b", "strong") or all(piece.is_bold for piece in Record(element).texts)
-    if element.tag in _HEADINGS or (element.tag not in record_tags and (is_dated or is_bold)):
+    if element.tag in _SECTION_TITLES or (element.tag not in record_tags and (is_dated or is_bold)):
         return element.tag if element.tag not in record_tags else None
     if (is_dated or is_called_so) and element.classes and "'" not in element.classes[0]:
         return f"{element.tag}[contains(@class, '{element.classes[0]}')]"

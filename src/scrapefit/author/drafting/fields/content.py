@@ -33,7 +33,7 @@ def content_of(element: Element, row: Element) -> Iterator[PageSpot]:
     for name in _valued_attributes(element, is_row=element == row):
         yield PageSpot(page.attribute(element.node, name) or "", element, row, f"::attr({name})")
     for child in element.children:
-        yield from (spot for spot in content_of(child, row) if not is_whole or "attr" in spot.take)
+        yield from (spot for spot in content_of(child, row) if not is_whole or spot.attribute)
 
 
 def is_link(element: Element) -> bool:

@@ -18,7 +18,7 @@ from scrapefit.author.suggest.spots import PageSpot
 from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import free_name
 from scrapefit.page.describe.naming import field_selectors, is_label, names, tag_of
-from scrapefit.page.describe.pieces import later_siblings, text_after, text_before
+from scrapefit.page.describe.pieces import text_after, text_before
 from scrapefit.page.element import Element
 from scrapefit.page.query.engine import Node
 from scrapefit.page.query.interface import Match
@@ -105,11 +105,11 @@ class FieldFinder:
     def selectors(self, spot: PageSpot) -> Iterator[str]:
         """From the record's first element, through its siblings if need be."""
         record = self._sample[self._position(spot.element)]
-        part = next(outer for outer in (spot.element, *spot.element.ancestors) if outer in record.elements)
+        part = next(outer for outer in spot.element.lineage if outer in record.elements)
         if part == record.element:
             yield from PageSpot(spot.value, spot.element, part, spot.take).selectors()
             return
-        steps = [*takewhile(lambda sibling: sibling != part, later_siblings(record.element)), part]
+        steps = [*takewhile(lambda sibling: sibling != part, record.element.later_siblings), part]
         # A record that lacks its rest must not read the next record in its place.
         guard = f":not({self._readings[0].rules.rows})"
         is_guarded = any(len(other.rest) < len(record.rest) for other in self._sample)
@@ -187,24 +187,20 @@ class FieldFinder:
 
     def _is_decoration(self, spot: PageSpot) -> bool:
         """An icon, a button or a label, the same in most records. A date or a status may be so too, and is a value."""
-        written = spot.element.attrs.get(spot.take.removeprefix("::attr(").removesuffix(")"), spot.value)
+        written = spot.element.attrs.get(spot.attribute, spot.value)
         if written not in self._boilerplate or len(self._sample) < 3:
             return False
-        if "attr" in spot.take or spot.element.tag == "a":
+        if spot.attribute or spot.element.tag == "a":
             return True
         is_in_all = all(any(piece.value == written for piece in record.texts) for record in self._sample)
-        is_before_a_value = next(later_siblings(spot.element), None) is not None and spot.element.tag == "span"
+        is_before_a_value = next(spot.element.later_siblings, None) is not None and spot.element.tag == "span"
         return is_in_all and not any(map(str.isdigit, written)) and (is_before_a_value or not names(spot.element))
 
     def _keep(self, found: Found | None) -> None:
         """Unless it is rare, or says what another field says. It takes the place of one that says less."""
-        if (
-            found is None
-            or found.filled < _LEAST_SHARE * len(self._sample)
-            or any(map(found.adds_nothing_to, self._all))
-        ):
+        if found is None or found.filled < _LEAST_SHARE * len(self._sample):
             return
-        if not found.field.holds_on(self._readings[1:]):
+        if any(map(found.adds_nothing_to, self._all)) or not found.field.holds_on(self._readings[1:]):
             return
         lesser = [other for other in self._found if other.adds_nothing_to(found) and other.filled > found.filled / 2]
         if lesser:

@@ -6,25 +6,25 @@ from itertools import islice, takewhile
 
 from scrapefit.author.drafting.listing.records import DATE
 from scrapefit.author.suggest.spots import PageSpot
-from scrapefit.page.describe.meaning import is_meaningful, words_in
+from scrapefit.page.describe.meaning import HEADINGS, is_meaningful, words_in
 from scrapefit.page.describe.naming import is_label, label_of, names
 from scrapefit.page.element import Element
 from scrapefit.values.in_text import DECIMAL_MARKS, read_number
 
 _BY_ATTRIBUTE = {"href": "link", "src": "image", "data-src": "image", "data-original": "image", "datetime": "date"}
 _BY_ATTRIBUTE |= dict.fromkeys(("onclick", "data-href", "data-url"), "link")
-_BY_TAG = {"time": "date", "address": "address", **{f"h{level}": "title" for level in range(1, 7)}}
+_BY_TAG = {"time": "date", "address": "address", **dict.fromkeys(HEADINGS, "title")}
 
 
 def field_name(spot: PageSpot, boilerplate: Container[str] = ()) -> str:
     """`boilerplate` is the texts that most rows have: one that stands before a value is its label."""
-    attribute = spot.take.removeprefix("::attr(").removesuffix(")") if "attr" in spot.take else ""
+    attribute = spot.attribute
     if attribute not in ("", "title", "content"):
         return _BY_ATTRIBUTE.get(attribute) or as_name(attribute.removeprefix("data-"))
     if spot.element.page.is_xml:
         return as_name(spot.element.tag)
     line = [spot.element, *islice(spot.element.ancestors, 5)]
-    outside = {spot.row, *spot.row.ancestors} if spot.row else set()
+    outside = set(spot.row.lineage) if spot.row else set()
     frame = list(takewhile(lambda outer: outer not in outside, line))
     close = list(takewhile(lambda outer: outer.text == spot.element.text, frame))
     offers = [

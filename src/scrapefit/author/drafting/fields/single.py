@@ -124,7 +124,7 @@ def _on_the_page(example: Example, spot: PageSpot) -> Iterator[Candidate]:
             selectors[css] = _BY_WORDS_BESIDE_A_FIGURE if example.is_figure else _BY_WORDS_BESIDE_IT
     for css, points in selectors.items():
         yield Candidate(Field(css + spot.take), place + points + _word_points(example, css))
-    if "attr" not in spot.take:
+    if not spot.attribute:
         yield from _cut_out(example, spot, place)
 
 
@@ -163,10 +163,10 @@ def _selector_points(css: str) -> float:
 
 def _place_points(spot: PageSpot) -> float:
     element = spot.element
-    line = [element, *element.ancestors]
+    line = element.lineage
     if any(outer.tag == "head" for outer in line):
         return _IN_THE_HEAD
-    points: float = _IN_AN_ATTRIBUTE if "attr" in spot.take and "itemprop" not in element.attrs else 0
+    points: float = _IN_AN_ATTRIBUTE if spot.attribute and "itemprop" not in element.attrs else 0
     if any(outer.tag == "h1" and outer.text == spot.value for outer in line[:3]):
         return points + _IS_THE_HEADING
     if any("breadcrumb" in f"{words_for(outer)} {names(outer)}".lower() for outer in line[:-2][:6]):

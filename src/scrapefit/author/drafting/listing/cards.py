@@ -9,9 +9,8 @@ from scrapefit.author.drafting.listing.evidence import Listing, without_strays
 from scrapefit.author.drafting.listing.records import Record, likeness, spread
 from scrapefit.page.describe.furniture import furniture_around, is_advert
 from scrapefit.page.describe.naming import names, shared_names, tag_of
-from scrapefit.page.describe.pieces import later_siblings
 from scrapefit.page.describe.repeats import NO_CONTENT, Kind, repeated_kinds
-from scrapefit.page.element import Element
+from scrapefit.page.element import Element, elements_at
 from scrapefit.page.page import Page
 
 _LONGEST_RUN = 8
@@ -61,7 +60,7 @@ def with_look_alikes(listing: Listing) -> Listing:
         return is_named_alike and bool(furniture_around(element)) == listing.is_furniture
 
     route = " > ".join(map(tag_of, [*list(first.ancestors)[::-1], first]))
-    level = [Element(first.page, node) for node in first.page.select(route)]
+    level = elements_at(first.page, route)
     records = [known.get(element) or Record(element) for element in level if element in known or belongs(element)]
     return Listing(records) if len(records) > len(known) else listing
 
@@ -71,7 +70,7 @@ def _is_long_and_even(records: Sequence[Record]) -> bool:
     if len(records) < 10 * _END:
         return False
     sample = spread(records[_END:-_END], 200)
-    neighbours = [Record(after) for record in sample for after in islice(later_siblings(record.element), 1)]
+    neighbours = [Record(after) for record in sample for after in islice(record.element.later_siblings, 1)]
     return len({record.traits for record in (*sample, *neighbours)}) == 1
 
 
@@ -141,4 +140,4 @@ def _said(elements: list[Element]) -> list[Element]:
 
 
 def _following(element: Element) -> Iterator[Element]:
-    return (sibling for sibling in islice(later_siblings(element), _LONGEST_RUN) if sibling.tag not in NO_CONTENT)
+    return (sibling for sibling in islice(element.later_siblings, _LONGEST_RUN) if sibling.tag not in NO_CONTENT)

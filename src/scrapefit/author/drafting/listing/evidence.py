@@ -10,7 +10,7 @@ from statistics import fmean
 
 from scrapefit.author.drafting.listing.records import Record, Traits, boilerplate, likeness, spread, usual_traits
 from scrapefit.page.describe.furniture import furniture_around
-from scrapefit.page.describe.meaning import is_meaningful
+from scrapefit.page.describe.meaning import HEADINGS, is_meaningful
 from scrapefit.page.element import Element
 
 _BEGUN_BY_A_HEADING = 1.1  # a run of siblings says as much wherever it is cut
@@ -47,7 +47,7 @@ class Listing:
             weight *= _WITH_ONE_TEXT
         if not self.traits & {"link", "digit", "4 texts"}:
             weight *= _WITH_NOTHING_TO_LOOK_UP
-        if self.sample[0].rest and self.sample[0].element.tag in ("h1", "h2", "h3", "h4", "h5", "h6", "dt"):
+        if self.sample[0].rest and self.sample[0].element.tag in (*HEADINGS, "dt"):
             weight *= _BEGUN_BY_A_HEADING
         if self.are_fields:
             weight *= _AS_FIELDS
@@ -104,7 +104,7 @@ class Listing:
 
     def record_of(self, element: Element) -> Record | None:
         """The record that holds the element."""
-        return next((self._owners[outer] for outer in (element, *element.ancestors) if outer in self._owners), None)
+        return next((self._owners[outer] for outer in element.lineage if outer in self._owners), None)
 
     @cached_property
     def _owners(self) -> dict[Element, Record]:

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TypeVar
 
 from scrapefit.page.describe.meaning import is_state
-from scrapefit.page.describe.pieces import Piece, later_siblings, pieces_of, text_after, text_before
+from scrapefit.page.describe.pieces import Piece, pieces_of, text_after, text_before
 from scrapefit.page.element import Element
 
 Item = TypeVar("Item")
@@ -93,7 +93,7 @@ class Record:
 
 def _is_on_a_line_of_its_own(link: Element) -> bool:
     """Then the bare text around it is its own, which that around a link in a sentence is not."""
-    return all(sibling.tag in ("br", "hr") for sibling in islice(later_siblings(link), 1))
+    return all(sibling.tag in ("br", "hr") for sibling in islice(link.later_siblings, 1))
 
 
 def usual_traits(records: Sequence[Record]) -> Traits:

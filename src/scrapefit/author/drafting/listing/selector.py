@@ -7,7 +7,6 @@ from itertools import islice
 
 from scrapefit.author.drafting.listing.records import spread
 from scrapefit.page.describe.naming import group_selectors, names, quoted, tag_of, weak_names
-from scrapefit.page.describe.pieces import later_siblings
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
 
@@ -112,7 +111,7 @@ def _features(element: Element) -> dict[str, None]:
     ]
     if next(element.earlier_siblings, None) is None:
         features.append(":first-child")
-    if next(later_siblings(element), None) is None:
+    if next(element.later_siblings, None) is None:
         features.append(":last-child")
     words = Counter(_WORD.findall(element.text[:300]))
     features += [f":contains({quoted(word)})" for word in islice(words, 25)]

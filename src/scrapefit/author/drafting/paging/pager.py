@@ -94,7 +94,7 @@ def _is_in_a_grid(bar: Element) -> bool:
 
 
 def _item(link: Element, bar: Element) -> Element:
-    return next(outer for outer in (link, *link.ancestors) if outer.parent == bar)
+    return next(outer for outer in link.lineage if outer.parent == bar)
 
 
 def _is_marked(link: Element, item: Element) -> bool:

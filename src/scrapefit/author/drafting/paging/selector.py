@@ -15,8 +15,7 @@ from scrapefit.author.drafting.paging.target import (
 )
 from scrapefit.author.drafting.paging.words import SAYS_NEXT
 from scrapefit.page.describe.naming import lasting_selectors, names, quoted, tag_of, weak_names
-from scrapefit.page.describe.pieces import later_siblings
-from scrapefit.page.element import Element
+from scrapefit.page.element import Element, elements_at
 from scrapefit.page.page import Page
 
 _CALLED_NEXT = re.compile("next|older|right|forward", re.IGNORECASE)
@@ -32,7 +31,7 @@ def next_selector(pages: Sequence[Page]) -> str | None:
 
 def next_button(page: Page) -> str | None:
     """What a browser would click, on a page whose pager has no addresses."""
-    for control in (Element(page, node) for node in page.select("button, a, [role=button]")):
+    for control in elements_at(page, "button, a, [role=button]"):
         said = [control.text, *(control.attrs.get(key, "") for key in ("aria-label", "title"))]
         if any(map(SAYS_NEXT.fullmatch, said)) and "disabled" not in control.attrs:
             for css in _by_its_marks(control):
@@ -68,7 +67,7 @@ def _after_the_current_page(pager: Pager) -> Iterator[str]:
         yield f"{holder}/text()[number(translate(., '[]|()', '')) > 0]/following-sibling::a[1]"
         return
     route = ""
-    for sibling in later_siblings(marker):
+    for sibling in marker.later_siblings:
         route += f" + {tag_of(sibling)}"
         if any(inner.tag == "a" for inner in sibling.subtree):
             break
@@ -123,8 +122,8 @@ def _by_its_place(link: Element) -> Iterator[str]:
     bar = bar_of(link)
     if bar == link:
         return
-    item = next(outer for outer in (link, *link.ancestors) if outer.parent == bar)
-    place = f":nth-last-child({len(list(later_siblings(item))) + 1})"
+    item = next(outer for outer in link.lineage if outer.parent == bar)
+    place = f":nth-last-child({len(list(item.later_siblings)) + 1})"
     says = f":contains({quoted(link.text)})" if link.text else ""
     for holder in islice(lasting_selectors(bar), _MOST_HOLDERS):
         yield f"{holder} > {tag_of(item)}{says or place}"
