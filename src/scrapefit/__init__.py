@@ -18,13 +18,14 @@ from scrapefit.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from scrapefit.pipeline.crawl.run_crawl import crawl
-    from scrapefit.pipeline.draft import draft_job, list_tables
+    from scrapefit.pipeline.draft import draft_job
     from scrapefit.pipeline.estimators import Classifier, Regressor
     from scrapefit.pipeline.fixtures import check_job, snapshot
     from scrapefit.pipeline.read import read_rows, read_table, read_tables
     from scrapefit.pipeline.result import Result, load
     from scrapefit.pipeline.run import run
     from scrapefit.pipeline.select import select, try_selector
+    from scrapefit.pipeline.tables import list_tables
     from scrapefit.pipeline.train import train
 
 # Each name is imported on first use, so that `import scrapefit` does not pay for pandas or scikit-learn.
@@ -35,7 +36,7 @@ _HOMES = {
     "check_job": "fixtures",
     "crawl": "crawl.run_crawl",
     "draft_job": "draft",
-    "list_tables": "draft",
+    "list_tables": "tables",
     "load": "result",
     "read_rows": "read",
     "read_table": "read",

@@ -79,7 +79,7 @@ def tables(source: Any, as_json: bool, **options: Any) -> None:
     """List every table on a page, with a selector, its shape, its types and a preview."""
     from dataclasses import asdict
 
-    from scrapefit.pipeline.draft import list_tables
+    from scrapefit.pipeline.tables import list_tables
 
     found = list_tables(source, **options)
     if as_json:

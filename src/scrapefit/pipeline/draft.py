@@ -1,27 +1,14 @@
-"""A first look at a page: its tables, and a job for it."""
+"""A first job for a page."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from scrapefit.author.drafting.first_job import first_draft
-from scrapefit.author.suggest.overview import TableSummary, summaries
 from scrapefit.crawler.urls import origin_of, without_login
-from scrapefit.crawler.visit import visit_with_answers
 from scrapefit.errors import PageError, UsageError
-from scrapefit.job.loading.validate import validated
-from scrapefit.job.rules import Rules
-from scrapefit.page.page import Page
 from scrapefit.page.payload import MAX_PAGE_BYTES, Payload
 from scrapefit.pipeline.inputs.pages import Source, load_source
-
-
-def list_tables(
-    source: Source, *, render: bool = False, encoding: str | None = None, locale: str | None = None
-) -> list[TableSummary]:
-    """Each table on the page, with a selector that picks it alone, its shape, its types and its first rows."""
-    rules = validated(Rules, {"encoding": encoding, "locale": locale})
-    return summaries(Page(load_source(source, render=render), encoding=encoding), rules)
 
 
 def draft_job(
@@ -45,6 +32,8 @@ def draft_job(
 
 
 def _with_its_answers(source: Source) -> tuple[Payload, list[Payload]]:
+    from scrapefit.crawler.visit import visit_with_answers
+
     if not isinstance(source, str) or not origin_of(source):
         raise UsageError("Only a web address can be rendered.")
     try:

@@ -11,8 +11,6 @@ from scrapefit.author.drafting.from_json import json_rules
 from scrapefit.author.drafting.from_page import page_rules
 from scrapefit.author.drafting.paging.selector import next_button, next_selector
 from scrapefit.author.suggest.matching import is_json
-from scrapefit.crawler.engine import crawl_pages
-from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.urls import file_path, origin_of
 from scrapefit.errors import PageError, UsageError
 from scrapefit.extract.reading import Reading
@@ -97,6 +95,9 @@ def _try_out(draft: Draft) -> None:
     job = load_job(settings)
     if "next" not in settings and not origin_of(job.url[0]):
         return
+    from scrapefit.crawler.engine import crawl_pages
+    from scrapefit.crawler.options import CrawlOptions
+
     result = crawl_pages(job, CrawlOptions(sample=2, workers=0))
     for problem in result.problems:
         if result.levels[0].pages and "next" in settings:

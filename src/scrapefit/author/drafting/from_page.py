@@ -13,6 +13,7 @@ from scrapefit.author.drafting.listing.tables import TableListing
 from scrapefit.author.drafting.one_row import one_row_rules, pair_holders, subject_of
 from scrapefit.author.drafting.paging.selector import next_selector
 from scrapefit.extract.reading import Reading
+from scrapefit.page.describe.furniture import share_of_the_page
 from scrapefit.page.describe.meaning import words_in
 from scrapefit.page.element import Element, elements_at
 from scrapefit.page.page import Page
@@ -54,15 +55,15 @@ def is_about_one_thing(page: Page, best: Listing, found: Sequence[Listing], exam
         is_the_title = not _has_a_heading_each(best) and any(each.best_fit(titles) >= Fit.ALIKE for each in examples)
         is_stated = all(example.best_fit(stated) >= Fit.ALIKE for example in examples)
         return is_the_title or is_stated or best.is_a_group or best.regularity < _LEAST_REGULARITY
-    share = len(best.records) * best.mean_length / max(len(page.text(page.root)), 1)
+    length = len(best.records) * best.mean_length
     if _is_marked_as_one_thing(page, best):
         return True
     if subject and not _has_header(best):
         name = set(words_in(str(subject.facts.get("name") or subject.facts.get("headline") or "")))
         if name and (not headings or any(len(name.intersection(words_in(text))) > len(name) / 2 for text in headings)):
-            return not subject.is_an_article or share < 0.3
+            return not subject.is_an_article or share_of_the_page(page, length) < 0.3
     facts = sum(len(holder.text) for holder in pair_holders(page, found) if not _overlaps(holder, best))
-    return len(headings) == 1 and facts > len(best.records) * best.mean_length
+    return len(headings) == 1 and facts > length
 
 
 def _is_marked_as_one_thing(page: Page, best: Listing) -> bool:

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from scrapefit.author.repair.alignment import MOST_ROWS, Change, aligned, row_spots, values_at
-from scrapefit.author.suggest.overview import every_table, table_selector
 from scrapefit.author.suggest.probe import Probe
 from scrapefit.author.suggest.spots import json_lists, page_spots
+from scrapefit.author.suggest.tables import every_table, table_selector
 from scrapefit.errors import PageError
 from scrapefit.extract.pairs import read_pairs
 from scrapefit.job.rules import TableRule

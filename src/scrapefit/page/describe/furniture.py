@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
+from scrapefit.page.text import tidy
 
 _FURNITURE = re.compile(
     r"(?:^|[\s_-])(?:nav\w*|(?:sub|main|mega|top)?menu\w*|[gls]nb|header|masthead|footer|aside|sidebar|breadcrumbs?"
@@ -17,7 +18,7 @@ _FURNITURE = re.compile(
 _ADVERT = re.compile(r"(?:^|[_-])(?:ads?|advert\w*|sponsored|werbung|anzeige)$", re.IGNORECASE)
 _MOST_OF_THE_PAGE = 0.6
 
-_text_lengths: WeakKeyDictionary[Page, dict[Node, int]] = WeakKeyDictionary()
+_page_lengths: WeakKeyDictionary[Page, int] = WeakKeyDictionary()
 
 
 def is_advert(element: Element) -> bool:
@@ -50,9 +51,16 @@ def _holds_the_content(element: Element) -> bool:
     """A wrapper such as `with-sidebar` is named for what stands beside the content; an article has a header too."""
     if element.node.select_one("main, h1:not(:has(a, img))") is not None:  # a linked heading is the site's logo
         return True
-    page = element.page
-    lengths = _text_lengths.setdefault(page, {})
-    for node in (element.node, page.root):
-        if node not in lengths:
-            lengths[node] = len(page.text(node))
-    return lengths[element.node] > _MOST_OF_THE_PAGE * lengths[page.root]
+    return share_of_the_page(element.page, _amount_of_text(element.node)) > _MOST_OF_THE_PAGE
+
+
+def share_of_the_page(page: Page, characters: float) -> float:
+    if page not in _page_lengths:
+        _page_lengths[page] = _amount_of_text(page.root)
+    return characters / max(_page_lengths[page], 1)
+
+
+def _amount_of_text(node: Node) -> int:
+    """Near enough to the length of its visible text, which is slow to work out for a whole page."""
+    unseen = node.select("head, :is(script, style, noscript, svg, select, [hidden]):not(head *, svg *, [hidden] *)")
+    return len(tidy(node.text)) - sum(len(tidy(inner.text)) for inner in unseen)

@@ -14,7 +14,8 @@ from scrapefit.page.element import Element, elements_at
 from scrapefit.page.page import Page
 
 _LONGEST_RUN = 8
-_END = 100  # records, of a very long listing
+_LONG = 1000  # records
+_END = 100  # records, of a long listing
 _FEWEST_TELLING_TRAITS = 5  # any two lists of links have as many in common
 
 
@@ -33,6 +34,9 @@ def card_listings(page: Page, grids: Collection[Element]) -> Iterator[Listing]:
             head, tail = (without_strays(end, are_named=are_named) for end in (singles[:_END], singles[-_END:]))
             if not table:
                 yield Listing([*head, *singles[_END:-_END], *tail])
+            continue
+        if len(singles) >= _LONG and (fields := Listing(singles)).are_fields:
+            yield fields  # unlikely as they are, it is not worth reading them all
             continue
         options = [_with_their_rest(heads) for heads in (singles, *_sorts_of(singles))]
         for records in options if table else [singles, *options]:
@@ -67,7 +71,7 @@ def with_look_alikes(listing: Listing) -> Listing:
 
 def _is_long_and_even(records: Sequence[Record]) -> bool:
     """Then only its ends are searched for strays, which saves reading every record."""
-    if len(records) < 10 * _END:
+    if len(records) < _LONG:
         return False
     sample = spread(records[_END:-_END], 200)
     neighbours = [Record(after) for record in sample for after in islice(record.element.later_siblings, 1)]

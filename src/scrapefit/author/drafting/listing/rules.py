@@ -12,7 +12,7 @@ from scrapefit.author.drafting.fields.finder import FieldFinder
 from scrapefit.author.drafting.listing.evidence import Listing
 from scrapefit.author.drafting.listing.selector import rows_selector
 from scrapefit.author.drafting.listing.tables import TableListing
-from scrapefit.author.suggest.overview import table_selector
+from scrapefit.author.suggest.tables import table_selector
 from scrapefit.errors import PageError
 from scrapefit.extract.reading import Reading
 from scrapefit.extract.rows import column_names
@@ -53,9 +53,9 @@ def _table_rules(listing: TableListing, readings: Sequence[Reading], examples: S
     """`table`, where that gives just the records. Otherwise `rows`, with a field for each column."""
     fields: dict[str, Entry] = {}
     left_out = listing.left_out
-    rule = _table_rule(listing, readings)
-    if rule and not (left_out and listing.is_plain_grid):
-        readings = [reading.trying(table=rule) for reading in readings]
+    as_tables = None if left_out and listing.is_plain_grid else _with_table(listing, readings)
+    if as_tables:
+        rule, readings = as_tables
         rows = readings[0].rows()
         setting: Any = rule.css if rule.header is None else {"css": rule.css, "header": rule.header}
         draft = Draft({"table": Entry(setting, f"{counted(rows.count, 'row')}: {', '.join(rows.data_names)}")})
@@ -82,8 +82,8 @@ def _table_rules(listing: TableListing, readings: Sequence[Reading], examples: S
     return draft
 
 
-def _table_rule(listing: TableListing, readings: Sequence[Reading]) -> TableRule | None:
-    """The first that gives the same columns on every page, and no row of names as data."""
+def _with_table(listing: TableListing, readings: Sequence[Reading]) -> tuple[TableRule, list[Reading]] | None:
+    """The first rule that gives the same columns on every page and no row of names as data, and the pages under it."""
     tables = [table for table in listing.tables if table.rows.count]
     if tables[0].element.page is readings[0].page:
         selectors = list(islice(exact_selectors([table.element for table in tables]), 8))
@@ -93,13 +93,14 @@ def _table_rule(listing: TableListing, readings: Sequence[Reading]) -> TableRule
         selectors = [table_selector(tables[0], readings[0].page)]
     for css in selectors:
         rule = TableRule(css=css, header=1 if listing.header else None)
+        tried = [reading.trying(table=rule) for reading in readings]
         try:
-            own, *others = (reading.trying(table=rule).rows() for reading in readings)
+            own, *others = (reading.rows() for reading in tried)
         except PageError:
             continue
         has_the_rows = own.count == len(listing.records) + len(listing.left_out)
         if has_the_rows and all(other.data_names == own.data_names for other in others):
-            return rule
+            return rule, tried
     return None
 
 

@@ -9,8 +9,7 @@ from typing import Any
 from scrapefit.author.drafting.examples import Example, Fit
 from scrapefit.author.drafting.listing.evidence import Listing, is_header
 from scrapefit.author.drafting.listing.records import Record, likeness, spread, usual_traits
-from scrapefit.author.suggest.overview import every_table
-from scrapefit.dataset.dataset import Dataset
+from scrapefit.author.suggest.tables import every_table
 from scrapefit.extract.tables.table import Table
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
@@ -87,6 +86,8 @@ class TableListing(Listing):
 
     @cached_property
     def _dates(self) -> list[dict[Any, Any]]:
+        from scrapefit.dataset.dataset import Dataset  # few drafts need pandas
+
         return [dict(Dataset.from_rows(table.rows).frame.select_dtypes("datetime").items()) for table in self.tables]
 
 
