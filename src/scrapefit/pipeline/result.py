@@ -1,7 +1,6 @@
 """A trained model, as the library hands it over."""
 
 import json
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from scrapefit.dataset.outputs.csv import write_csv
+from scrapefit.dataset.outputs.csv import add_to_csv
 from scrapefit.dataset.plain_frame import is_table
 from scrapefit.errors import ModelError, UsageError
 from scrapefit.model.answers import scored_table, type_rows, warn_of_unseen
@@ -127,7 +126,8 @@ def write_result(result: Result, update: Update) -> None:
         save_model(model, drafts)
         metrics = json.dumps(result.metrics, ensure_ascii=False, indent=2)
         (drafts / "metrics.json").write_text(f"{metrics}\n", encoding="utf-8")
-        write_csv(replace(model.dataset, frame=predictions), drafts / "predictions.csv")
+        with (drafts / "predictions.csv").open("wb") as file:
+            add_to_csv(predictions, file)
         (drafts / "report.html").write_text(report, encoding="utf-8")
 
 
