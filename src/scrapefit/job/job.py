@@ -77,6 +77,9 @@ class Expect(Settings):
     failed: Share | None = Field(None, description="The share of pages that may fail.")
     shrink: Share = Field(0.5, description="The drop in rows allowed against the last good run.")
     total: Annotated[FieldRule | None, shorthand_for("css")] = Field(None, description="Where a page states its rows.")
+    empty: OneOrMore[Annotated[str, Field(min_length=1)]] = Field(
+        (), description="What the site says on a page that truly has nothing."
+    )
 
 
 class Job(PageBlock):

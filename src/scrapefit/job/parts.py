@@ -42,5 +42,5 @@ def _alone(job: Job, block: PageBlock) -> Job:
     if isinstance(block, Join):
         # `unique` and the gates speak of our rows. Under `track`, a lost page of theirs would pass for a change.
         keys["dataset"] = job.dataset.model_copy(update={"unique": ()})
-        keys["expect"] = Expect(failed=None if job.dataset.track else job.expect.failed)
+        keys["expect"] = Expect(failed=None if job.dataset.track else job.expect.failed, empty=job.expect.empty)
     return job.model_copy(update={**keys, "sources": {}, "join": ()})
