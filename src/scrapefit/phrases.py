@@ -12,10 +12,14 @@ def counted(count: int, noun: str = "row") -> str:
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists the choices."""
+    choices = list({str(choice).casefold(): str(choice) for choice in known}.values())
+    return offer_nearest(name, choices) or f"Choose from: {', '.join(choices[:20])}{', ...' if choices[20:] else ''}."
+
+
+def offer_nearest(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name. Empty if none is near."""
     from difflib import get_close_matches
 
     choices = {str(choice).casefold(): str(choice) for choice in known}
-    if nearest := get_close_matches(str(name).casefold(), choices, n=1):
-        return f"Did you mean {choices[nearest[0]]!r}?"
-    shown = list(choices.values())
-    return f"Choose from: {', '.join(shown[:20])}{', ...' if len(shown) > 20 else ''}."
+    nearest = get_close_matches(str(name).casefold(), choices, n=1)
+    return f"Did you mean {choices[nearest[0]]!r}?" if nearest else ""
