@@ -10,10 +10,9 @@ import pandas as pd
 import requests
 
 from benchmarks.pages import DETAIL_FIELDS, FIELDS
+from benchmarks.peers import IN_FLIGHT, PEERS
 from benchmarks.server import serving
 from benchmarks.timing import SCRAPEFIT, report, whole_process
-
-IN_FLIGHT = 16
 
 
 def job_for(site, listings, *, follow=False, in_flight=IN_FLIGHT):
@@ -44,7 +43,7 @@ def beside_peers(name, listings, *, follow):
     with serving() as site, tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         ours = sorted(crawl(job_for(site, listings, follow=follow), folder)[0] for _ in range(3))[1]
-        for peer in ("Scrapy", "Crawlee"):
+        for peer in PEERS:
             theirs, _ = whole_process(
                 sys.executable, "-m", "benchmarks.peers", peer, site, listings, follow, folder / "peer.csv"
             )

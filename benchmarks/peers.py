@@ -1,6 +1,7 @@
-"""The benchmark's crawl as the tutorials of Scrapy and Crawlee write it: peers.py NAME SITE LISTINGS FOLLOW OUT.csv"""
+"""The benchmark's crawl as each peer's tutorial writes it: peers.py NAME SITE LISTINGS FOLLOW OUT.csv"""
 
 import asyncio
+import logging
 import sys
 
 from benchmarks.pages import DETAIL_FIELDS, FIELDS
@@ -75,9 +76,39 @@ async def with_crawlee(site, starts, follow, out):
     await crawler.export_data(out)
 
 
+def with_scrapling(site, starts, follow, out):
+    from scrapling.spiders import Spider
+
+    class Bench(Spider):
+        name = "bench"
+        start_urls = starts
+        concurrent_requests = IN_FLIGHT
+        logging_level = logging.ERROR
+
+        async def parse(self, response):
+            for card in response.css("div.card"):
+                row = read(card, FIELDS)
+                row["link"] = site + row["link"]
+                if follow:
+                    yield response.follow(row["link"], callback=self.detail, meta={"row": row})
+                else:
+                    yield row
+
+        async def detail(self, response):
+            yield response.meta["row"] | read(response, DETAIL_FIELDS)
+
+    Bench().start().items.to_csv(out)
+
+
+PEERS = {
+    "Scrapy": with_scrapy,
+    "Crawlee": lambda *arguments: asyncio.run(with_crawlee(*arguments)),
+    "Scrapling": with_scrapling,
+}
+
+
 def main(name, site, listings, follow, out):
-    arguments = site, [f"{site}/list/{page}" for page in range(1, int(listings) + 1)], follow == "True", out
-    with_scrapy(*arguments) if name == "Scrapy" else asyncio.run(with_crawlee(*arguments))
+    PEERS[name](site, [f"{site}/list/{page}" for page in range(1, int(listings) + 1)], follow == "True", out)
 
 
 if __name__ == "__main__":
