@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import subprocess
 import sys
 import threading
@@ -8,7 +9,7 @@ from loopback import items
 
 from scrapefit.crawler.frontier import slot
 from scrapefit.crawler.workers import downloader
-from scrapefit.crawler.workers.processes import ProcessExecutor
+from scrapefit.crawler.workers.processes import ProcessExecutor, default_processes
 
 PAGES = {"url": "/{p}", "each": {"p": "1..120"}}
 NUMBERS = list(range(1, 121))
@@ -22,6 +23,17 @@ threading.Thread(target=threading.Event().wait, daemon=True).start()  # with ano
 job = {"url": sys.argv[1] + "/{p}", "each": {"p": "1..120"}, "rows": "li", "fields": {"n": "::text"}}
 frame = scrapefit.crawl({**job, "http": {"rate": "unlimited"}}, workers=2)
 print(frame["n"].sum(), "by loky" if "loky" in sys.modules else "forked")
+"""
+
+CORES_SCRIPT = """
+import multiprocessing, os, sys
+from scrapefit.crawler.workers.processes import ProcessExecutor
+
+os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+workers = ProcessExecutor(int(sys.argv[1]), on_ready=lambda _: None)
+cores = [os.sched_getaffinity(worker.pid) for worker in multiprocessing.active_children()]
+print([len(own) for own in cores], len(set().union(*cores)), len(os.sched_getaffinity(0)))
+workers.close()
 """
 
 
@@ -47,7 +59,7 @@ def sent_to_workers(monkeypatch):
 def any_work_pays(monkeypatch):
     """So that the choice does not hang on this machine's speed or cores."""
     monkeypatch.setattr(slot, "_BUSY_CORE", 0)
-    monkeypatch.setattr(slot, "_START_UP_SECONDS", 0)
+    monkeypatch.setattr(downloader, "start_up_seconds", lambda: 0)
     monkeypatch.setattr(downloader, "default_processes", lambda: 2)
 
 
@@ -94,3 +106,11 @@ def test_a_script_with_no_main_guard_runs_once_where_workers_cannot_be_forked(si
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
     assert done.stdout.splitlines() == ["the script ran", f"{sum(NUMBERS)} by loky"]
     assert done.stderr == ""
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity") or default_processes() < 2, reason="needs Linux and two cores")
+@pytest.mark.parametrize(("workers", "cores_of_each"), [(2, [1, 1]), (1, [2]), (3, [2, 2, 2])])
+def test_workers_keep_to_a_core_only_if_there_is_one_for_each_and_none_over(workers, cores_of_each):
+    command = [sys.executable, "-c", CORES_SCRIPT, str(workers)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+    assert done.stdout.strip() == f"{cores_of_each} 2 2"

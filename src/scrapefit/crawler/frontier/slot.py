@@ -16,7 +16,6 @@ _SLOWEST = 4
 _RECOVERY = 0.95  # of that time is left after each good page
 _MOST_SLOWINGS = 12  # with no good page between them, before the host is taken to have shut us out
 _BUSY_CORE = 0.4  # beyond this share of a core, threads spend long waiting for each other
-_START_UP_SECONDS = 0.5  # at worst, what it costs to start worker processes
 
 
 @dataclass(eq=False, kw_only=True)
@@ -54,8 +53,9 @@ class Slot:
         return self.concurrency * self._cpu_seconds > _BUSY_CORE * self._seconds
 
     @property
-    def repays_workers(self) -> bool:
-        return self.outruns_one_process and len(self.queue) * self._cpu_seconds / self._pages > _START_UP_SECONDS
+    def queued_cpu_seconds(self) -> float:
+        """What its queue will cost, going by its pages so far."""
+        return len(self.queue) * self._cpu_seconds / max(self._pages, 1)
 
     def count_success(self, *, seconds: float, cpu_seconds: float) -> None:
         self._unanswered = 0

@@ -84,8 +84,23 @@ def run_batch(batch: Batch, transport_for: TransportForLevel | None = None) -> O
     if len(batch.items) == 1 or batch.items[0].is_local:
         return [run.finish(run.fetch(item)) for item in batch.items]
     # The pool only fetches and this thread only parses, so the host is never kept waiting while a page is parsed.
-    with ThreadPoolExecutor(batch.connections) as pool:
-        return [run.finish(fetched) for fetched in pool.map(run.fetch, batch.items)]
+    pool = _fetching.pool_of(batch.connections)
+    return [run.finish(fetched) for fetched in pool.map(run.fetch, batch.items)]
+
+
+class _FetchingThreads(threading.local):
+    """Kept from one batch to the next. A Dask worker may run several batches at once, so each thread has its own."""
+
+    _pool: ThreadPoolExecutor
+    _size = 0
+
+    def pool_of(self, size: int) -> ThreadPoolExecutor:
+        if size != self._size:
+            self._pool, self._size = ThreadPoolExecutor(size), size  # the threads of a dropped pool end by themselves
+        return self._pool
+
+
+_fetching = _FetchingThreads()
 
 
 @lru_cache(maxsize=4)

@@ -25,7 +25,7 @@ from scrapefit.crawler.urls import origin_of
 from scrapefit.crawler.verdict.evidence import Watch
 from scrapefit.crawler.workers.batch import Batch, BatchItem, Outcome, Outcomes, Signal
 from scrapefit.crawler.workers.executor import Executor
-from scrapefit.crawler.workers.processes import ProcessExecutor, default_processes
+from scrapefit.crawler.workers.processes import ProcessExecutor, default_processes, start_up_seconds
 from scrapefit.crawler.workers.sizing import MOST_IN_FLIGHT, BatchSize, worker_batch_size
 from scrapefit.crawler.workers.threads import ThreadExecutor
 
@@ -59,6 +59,7 @@ class Downloader:
         self._process_count = default_processes() if processes is None else processes
         self._may_start_processes = self._process_count > 1 and cluster is None and not is_mocked()
         self._always_uses_processes = processes is not None
+        self._start_up_seconds = start_up_seconds()  # before our own threads, which can be ended for a fork
         self._running: dict[Future[Outcomes], _Running] = {}
         self._done: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
         self._pause_signals: dict[Slot, Signal] = {}
@@ -111,7 +112,8 @@ class Downloader:
     def _needs_processes(self, slot: Slot) -> bool:
         if not self._may_start_processes or slot.has_rate:
             return False
-        return (self._always_uses_processes or slot.repays_workers) and not self._stays_here(slot.queue[0])
+        would_repay = slot.outruns_one_process and slot.queued_cpu_seconds > self._start_up_seconds
+        return (self._always_uses_processes or would_repay) and not self._stays_here(slot.queue[0])
 
     def _start_processes(self) -> None:
         logger.info("Starting %d worker processes", self._process_count)

@@ -10,17 +10,25 @@ import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from scrapefit.crawler.workers.batch import Batch, Outcomes, Signal, run_batch
 
 MOST_PROCESSES = 8
+_FORK_SECONDS = 0.1
+_SPAWN_SECONDS = 0.5  # for a new interpreter
 
 
 def default_processes() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, MOST_PROCESSES)
+
+
+def start_up_seconds() -> float:
+    """What workers would cost to start and warm up, with the threads that are running now."""
+    return _FORK_SECONDS if _can_fork() else _SPAWN_SECONDS
 
 
 class ProcessExecutor:
@@ -76,6 +84,7 @@ class _ForkedPool:
         self._pool = ProcessPoolExecutor(count, context, initializer=_become_worker, initargs=(os.getpid(),))
         self._pool.submit(os.getpid)  # the first call forks every worker
         self._workers = set(multiprocessing.active_children()) - others
+        _give_each_a_core([worker.pid for worker in self._workers if worker.pid])
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         return self._pool.submit(function, *arguments)
@@ -87,6 +96,19 @@ class _ForkedPool:
         self._pool.shutdown()
 
 
+def _give_each_a_core(workers: list[int]) -> None:
+    """A worker's threads take turns at the GIL, and each turn costs far more if it wakes another core.
+
+    With cores to spare the choice is left to the system, or two crawls might crowd onto the same ones.
+    """
+    cores = os.sched_getaffinity(0)
+    if len(cores) != len(workers):
+        return
+    with suppress(OSError):  # a sandbox may forbid it
+        for worker, core in zip(workers, cores, strict=True):
+            os.sched_setaffinity(worker, {core})
+
+
 def _loky_pool(count: int) -> Any:
     import loky
 
@@ -94,7 +116,7 @@ def _loky_pool(count: int) -> Any:
 
 
 def _can_fork() -> bool:
-    """Forking is instant, where a new interpreter takes half a second; but it is safe only with no other thread."""
+    """It is safe only with no other thread."""
     threads = Path("/proc/self/task")
     return threads.is_dir() and len(list(threads.iterdir())) == 1
 
