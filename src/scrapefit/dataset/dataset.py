@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from scrapefit.dataset.schema import Schema
-from scrapefit.dataset.typing.arrow import HINTED, from_series, to_arrow, to_pandas
+from scrapefit.dataset.typing.arrow import HINTED, from_series, to_arrow, to_frame, to_pandas
 from scrapefit.dataset.typing.columns import TOTAL, type_columns
 from scrapefit.dataset.typing.convert import native_type
 from scrapefit.dataset.typing.decision import Origin
@@ -40,8 +40,7 @@ class Dataset:
         as_written = dict.fromkeys(rows.settled_text, _AS_TEXT)
         rules = {**_settled_as_text(known, columns), **as_written, **(rules or {})}
         typed = type_columns(columns, rules, defaultdict(lambda: Origin(rows.lang, locale), origins or {}))
-        arrays = {name: to_pandas(values) for name, values in (typed.columns | typed.companions).items()}
-        frame = pd.DataFrame(arrays, pd.RangeIndex(rows.count), copy=False)
+        frame = to_frame(typed.columns | typed.companions, rows.count)
         return cls(frame, _merged(known, typed.types), [*rows.notes, *typed.notes])
 
     @classmethod

@@ -10,7 +10,9 @@ import unicodedata
 Weights = tuple[tuple[int, int], ...]  # (a digit's byte offset in the shape, what it is multiplied by)
 
 SPELLED_WITH_DIGITS = ("m2", "m3", "/100k", "/100 k")  # these digits belong to a unit: m2, l/100km
-_DIGIT_RUN = re.compile(f"((?:{'|'.join(SPELLED_WITH_DIGITS)})(?![0-9]))|[0-9]+")
+_SPELLED = re.compile(f"({'|'.join(SPELLED_WITH_DIGITS)})(?![0-9])")
+_NINES = bytes.maketrans(b"12345678", b"99999999")
+_LATER_ZERO = re.compile(rb"0(?<=[09]0)")
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 _WIDE = {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 _ASCII_MARKS = _WIDE | str.maketrans({"\u066b": ".", "\u066c": ",", "\u066a": "%"})  # these three are Arabic
@@ -28,14 +30,15 @@ def with_ascii_digits(text: str) -> str:
 
 
 def shape_of(text: str) -> str:
-    return _DIGIT_RUN.sub(_blanked, text)
+    if len(parts := _SPELLED.split(text)) == 1:
+        return _blanked(text)
+    parts[::2] = map(_blanked, parts[::2])
+    return "".join(parts)
 
 
-def _blanked(run: re.Match[str]) -> str:
-    if run[1]:
-        return run[1]
-    first = "0" if run[0][0] == "0" else "9"
-    return first + "9" * (len(run[0]) - 1)
+def _blanked(text: str) -> str:
+    nines = text.encode(errors="surrogatepass").translate(_NINES)
+    return _LATER_ZERO.sub(b"9", nines).decode(errors="surrogatepass")
 
 
 def digit_weights(shape: str, start: int, end: int, unit: int = 1) -> Weights:

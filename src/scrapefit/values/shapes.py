@@ -14,14 +14,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scrapefit.values.digits import SPELLED_WITH_DIGITS, Weights, has_foreign_digits, with_ascii_digits
+from scrapefit.values.digits import SPELLED_WITH_DIGITS, Weights, has_foreign_digits, shape_of, with_ascii_digits
 from scrapefit.values.missing import MISSING_WORDS
 
 Mask = NDArray[np.bool_]
 
-_ZERO, _NINE = np.uint8(ord("0")), np.uint8(ord("9"))
+_ZERO, _NINE, _DIGIT_BITS = np.uint8(ord("0")), np.uint8(ord("9")), np.uint8(15)
 _NULL_IS_A_SHAPE = pc.DictionaryEncodeOptions("encode")
-_MAY_BE_IN_UNITS = re.compile(b"[m/][123]")
+_FEW_CELLS = 100  # that Python groups sooner than NumPy and Arrow start
+_SHAPES_OF_UNITS = {spelling: re.sub("[0-9]", "9", spelling) for spelling in SPELLED_WITH_DIGITS}
 _BLOCK = 8192  # cells at a time, so that the work stays in the processor's cache
 
 
@@ -39,7 +40,7 @@ def _places_of(spelling: bytes, data: NDArray[np.uint8], offsets: NDArray[np.int
 class Shapes:
     def __init__(self, texts: Any) -> None:
         """`texts` is an Arrow array of large strings."""
-        self._group(texts)
+        self._group(pa.concat_arrays([texts]) if texts.offset else texts)
         if has_foreign_digits("".join(self.distinct)):
             self._group(pa.array([text and with_ascii_digits(text) for text in texts.to_pylist()], texts.type))
         self.readings: dict[Any, Any] = {}  # what parsers have worked out, for them to use again
@@ -48,24 +49,44 @@ class Shapes:
 
     def _group(self, texts: Any) -> None:
         self.texts = texts
-        validity, offset_buffer, data_buffer = texts.buffers()
-        offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
+        _, offset_buffer, data_buffer = texts.buffers()
+        offsets = np.frombuffer(offset_buffer, np.int64, len(texts) + 1)
         self._starts = offsets[:-1]
-        self._bytes = np.frombuffer(data_buffer, np.uint8, offsets[-1]) if offsets[-1] else np.zeros(1, np.uint8)
-        is_digit = self._bytes - _ZERO < 10
-        follows_digit = np.empty(len(is_digit) + 1, bool)
-        follows_digit[1:] = is_digit
-        follows_digit[offsets] = False
-        blanked = np.where(is_digit & (follows_digit[:-1] | (self._bytes != _ZERO)), _NINE, self._bytes)
-        for spelling in SPELLED_WITH_DIGITS if _MAY_BE_IN_UNITS.search(data_buffer or b"") else ():
-            at = _places_of(spelling.encode(), self._bytes, offsets)
-            blanked[at] = self._bytes[at]
-        buffers = [validity, offset_buffer, pa.py_buffer(blanked)]
-        shaped = pa.Array.from_buffers(texts.type, len(texts), buffers, offset=texts.offset)
-        encoded = pc.call_function("dictionary_encode", [shaped], _NULL_IS_A_SHAPE)
-        self.distinct: list[str] = [shape or "" for shape in encoded.dictionary.to_pylist()]
-        self._shape_of: NDArray[np.int32] = np.frombuffer(encoded.buffers()[1], np.int32, len(texts))
+        self._bytes = np.frombuffer(data_buffer or b"\0", np.uint8)
+        if len(texts) > _FEW_CELLS or not self._group_few():
+            self._group_many(offsets)
         self.counts: list[int] = np.bincount(self._shape_of).tolist()
+
+    def _group_few(self) -> bool:
+        """False if a cell holds the NUL that is to part them."""
+        shapes = shape_of("\0".join([text or "" for text in self.texts.to_pylist()])).split("\0")
+        numbers: dict[str, int] = {}
+        self._shape_of: NDArray[np.intp] = np.array([numbers.setdefault(shape, len(numbers)) for shape in shapes])
+        self.distinct = list(numbers)
+        return len(shapes) == len(self.texts)
+
+    def _group_many(self, offsets: NDArray[np.int64]) -> None:
+        """This is `shape_of` for a whole column."""
+        data = self._bytes[: offsets[-1]]
+        is_digit = data - _ZERO < 10
+        is_blanked = np.empty(len(data) + 1, bool)
+        is_blanked[1:] = is_digit  # a digit is blanked if it follows one in its cell, or is no zero
+        is_blanked[offsets] = False
+        blanked = np.maximum(data, ((is_blanked[:-1] | (data != _ZERO)) & is_digit).view(np.uint8) * _NINE)
+        self._group_by(blanked)
+        shapes = " ".join(self.distinct)
+        if spellings := [spelling for spelling, shape in _SHAPES_OF_UNITS.items() if shape in shapes]:
+            for spelling in spellings:
+                at = _places_of(spelling.encode(), data, offsets)
+                blanked[at] = data[at]
+            self._group_by(blanked)
+
+    def _group_by(self, blanked: NDArray[np.uint8]) -> None:
+        buffers = [*self.texts.buffers()[:2], pa.py_buffer(blanked)]
+        shaped = pa.Array.from_buffers(self.texts.type, len(self.texts), buffers)
+        encoded = pc.call_function("dictionary_encode", [shaped], _NULL_IS_A_SHAPE)
+        self.distinct = [shape or "" for shape in encoded.dictionary.to_pylist()]
+        self._shape_of = np.frombuffer(encoded.buffers()[1], np.int32, len(shaped)).astype(np.intp)
 
     def count(self, by_shape: Sequence[Any]) -> int:
         """How many cells have a shape whose value is true."""
@@ -80,17 +101,20 @@ class Shapes:
         if not any(by_shape):
             return np.zeros(len(self._starts), np.int64)
         places, weights = _as_tables(tuple(by_shape))
-        blocks = []
-        for start in range(0, len(self._starts), _BLOCK):
-            shape_of = self._shape_of[start : start + _BLOCK]
-            positions = places.take(shape_of, axis=0) + self._starts[start : start + _BLOCK, None]
-            blocks.append(np.vecdot(self._bytes.take(positions, mode="clip") & 15, weights.take(shape_of, axis=0)))
-        return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
+        sums = np.empty(len(self._starts), np.int64)
+        for start in range(0, len(sums), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            positions = places.take(self._shape_of[block], axis=1)
+            positions += self._starts[block]
+            worths = weights.take(self._shape_of[block], axis=1)
+            worths *= self._bytes.take(positions, mode="clip") & _DIGIT_BITS
+            np.add.reduce(worths, out=sums[block])
+        return sums
 
 
 @lru_cache(maxsize=256)
 def _as_tables(by_shape: tuple[Weights, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """A row of places and a row of weights for each shape, padded with zeros."""
+    """A column of places and a column of weights for each shape, padded with zeros."""
     most = max(map(len, by_shape))
     table = np.array([(*weights, *((0, 0),) * (most - len(weights))) for weights in by_shape], np.int64)
-    return table[:, :, 0].copy(), table[:, :, 1].copy()
+    return table[:, :, 0].T.copy(), table[:, :, 1].T.copy()

@@ -3,15 +3,18 @@
 import datetime
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
+from pandas.api.internals import create_dataframe_from_blocks
 
 from scrapefit.extract.rows import Column
+from scrapefit.extract.threads import map_columns
 from scrapefit.values.hinted import Hinted, exact_number, hint_of
 from scrapefit.values.missing import MISSING_WORDS
 
@@ -20,8 +23,9 @@ _BLANK, _NO_TEXT = pa.scalar("", TEXT), pa.scalar(None, TEXT)
 _FEW_CELLS = 500  # that Python searches sooner than Arrow starts
 _TEXT_TYPES = (TEXT, pa.string(), pa.string_view(), pa.null())
 _TEXT_DTYPE = pd.StringDtype("pyarrow", na_value=np.nan)
-_NUMPY_TYPES = (pa.int64(), pa.float64(), pa.timestamp("us"))
-_NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+_INTEGER = pa.int64()
+_NUMPY_TYPES = (_INTEGER, pa.float64(), pa.timestamp("us"))
+_NULLABLE = {pa.bool_(): pd.BooleanDtype()}
 
 _TEXT_AND_HINT = pa.struct({"text": TEXT, "hint": TEXT})
 
@@ -149,9 +153,30 @@ def to_pandas(array: Any) -> Any:
         if array.type.value_type == HINTED:
             array = with_items(array, as_text(array.flatten()))
         return pd.Series(array.to_pylist(), dtype=object).array
-    if not array.null_count and array.type in _NUMPY_TYPES:
+    if array.type == _INTEGER and array.null_count:
+        values = np.frombuffer(array.buffers()[1], np.int64, array.offset + len(array))[array.offset :]
+        return pd.arrays.IntegerArray(values.copy(), missing_in(array))
+    if array.type in _NUMPY_TYPES:
         return array.to_numpy(zero_copy_only=False, writable=True)
     return array.to_pandas(date_as_object=False, types_mapper=_NULLABLE.get if array.null_count else None).array
+
+
+def missing_in(array: Any) -> NDArray[np.bool_]:
+    """Where an array that has nulls has them."""
+    are_valid = np.unpackbits(np.frombuffer(array.buffers()[0], np.uint8), bitorder="little").view(bool)
+    return ~are_valid[array.offset : array.offset + len(array)]
+
+
+def to_frame(columns: Mapping[str, Any], count: int) -> pd.DataFrame:
+    """Of Arrow arrays. The frame's own constructor takes longer over a small table than typing it does."""
+    blocks = []
+    for at, values in enumerate(map_columns(to_pandas, columns.values(), rows=count)):
+        if len(values) != count:
+            raise ValueError(f"column {at} has {len(values)} values for {count} rows")
+        is_numpy = type(values) in (np.ndarray, pd.arrays.NumpyExtensionArray)
+        blocks.append((np.asarray(values)[np.newaxis] if is_numpy else values, np.array([at])))
+    names = pd.Index(list(columns), _TEXT_DTYPE)
+    return create_dataframe_from_blocks(blocks, pd.RangeIndex(count), names)
 
 
 def _from_mixed(values: Sequence[Any]) -> Any:

@@ -16,6 +16,7 @@ from scrapefit.dataset.typing.convert import convert, describe_strays, magnitude
 from scrapefit.dataset.typing.decision import Decision, Origin
 from scrapefit.dataset.typing.infer import decide
 from scrapefit.errors import DataError
+from scrapefit.extract.threads import map_columns
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 from scrapefit.phrases import did_you_mean
 from scrapefit.values.cleaning import Cleaning
@@ -34,6 +35,12 @@ class Typed:
     companions: dict[str, Any] = field(default_factory=dict)
     types: dict[str, ColumnType] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def add(self, other: "Typed") -> None:
+        self.columns |= other.columns
+        self.companions |= other.companions
+        self.types |= other.types
+        self.notes += other.notes
 
 
 class _Column(NamedTuple):
@@ -63,14 +70,20 @@ def type_columns(arrays: Mapping[str, Any], rules: Mapping[str, TypeRule], origi
     columns = [_column(name, arrays[name], totals, origins[name], cleaned.steps.get(name, ())) for name in arrays]
     rules |= {column.name: TypeRule(type="boolean") for column in columns if _is_mapped_to_booleans(column, rules)}
     decisions = decide({each.name: each.evidence for each in columns if _is_open(each, rules)}, rules, origins)
+
+    def type_one(column: _Column) -> Typed:
+        return _converted(column, decisions.pop(column.name)) if column.name in decisions else _as_it_is(column)
+
     typed = Typed()
-    for column in columns:
-        if column.name in decisions:
-            _add_converted(typed, column, decisions.pop(column.name))
-            continue
-        typed.columns[column.name] = column.whole
-        if kind := native_type(column.cells):
-            typed.types[column.name] = kind._replace(cleaning=column.cleaning)
+    for one in map_columns(type_one, columns, rows=len(columns[0].whole) if columns else 0):
+        typed.add(one)
+    return typed
+
+
+def _as_it_is(column: _Column) -> Typed:
+    typed = Typed({column.name: column.whole})
+    if kind := native_type(column.cells):
+        typed.types[column.name] = kind._replace(cleaning=column.cleaning)
     return typed
 
 
@@ -107,7 +120,8 @@ def _is_open(column: _Column, rules: Mapping[str, TypeRule]) -> bool:
     return column.cells.type in (TEXT, HINTED) and not is_about_the_row(column.name) and EVERY_COLUMN not in rules
 
 
-def _add_converted(typed: Typed, column: _Column, decision: Decision) -> None:
+def _converted(column: _Column, decision: Decision) -> Typed:
+    typed = Typed()
     name, cells, kind = column.name, column.cells, decision.kind
     if decision.doubt and kind.declared:
         raise DataError(f"Cannot read {name!r} as dates: {decision.doubt}.")
@@ -129,11 +143,12 @@ def _add_converted(typed: Typed, column: _Column, decision: Decision) -> None:
     if local_times is not None and not holds_lists(column.whole):
         typed.companions[f"_{name}_local"] = local_times
     if strays is None:
-        return
+        return typed
     typed.companions[f"_{name}_text"] = stray_texts(column.whole, strays)
     unexpected = strays if column.totals is None else strays & ~np.asarray(column.totals)
     if unexpected.any():
         typed.notes.append(_stray_note(name, kind, cells, values, unexpected))
+    return typed
 
 
 def stray_texts(array: Any, strays: Mask) -> Any:

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scrapefit.dataset.typing.arrow import TEXT, as_text, for_reading
+from scrapefit.dataset.typing.arrow import TEXT, as_text, for_reading, missing_in
 from scrapefit.values.column_type import ColumnType, Kind
 from scrapefit.values.dates.column import read_dates
 from scrapefit.values.numbers.arithmetic import read_counts, read_numbers
@@ -41,7 +41,7 @@ def convert(array: Any, kind: ColumnType, shapes: Shapes | None = None, fetched_
         converted = Converted(_booleans(shapes) if kind.kind == "boolean" else _numbers(shapes, kind))
     if not converted.values.null_count:
         return converted
-    strays = np.asarray(converted.values.is_null()) & ~shapes.spread(shapes.say_nothing)
+    strays = missing_in(converted.values) & ~shapes.spread(shapes.say_nothing)
     return converted._replace(strays=strays if strays.any() else None)
 
 

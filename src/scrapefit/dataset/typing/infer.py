@@ -11,6 +11,7 @@ from scrapefit.dataset.typing.arrow import TEXT, from_series
 from scrapefit.dataset.typing.dates import as_dates, as_months, has_dates_in_words, settle_dates
 from scrapefit.dataset.typing.decision import Decision, Origin, nearly_all
 from scrapefit.dataset.typing.numbers import as_numbers, settle_numbers, why_not_all_numbers
+from scrapefit.extract.threads import map_columns
 from scrapefit.job.rules import TypeRule
 from scrapefit.values.column_type import ColumnType
 from scrapefit.values.missing import MISSING_WORDS
@@ -28,13 +29,18 @@ def decide(
     columns: Mapping[str, Any], rules: Mapping[str, TypeRule], origins: Mapping[str, Origin]
 ) -> dict[str, Decision]:
     """`columns` are Arrow text arrays. Only columns in the same language are each other's neighbours."""
-    groups: dict[tuple[str | None, str | None], dict[str, Decision]] = {}
-    for name, texts in columns.items():
-        origin = origins[name]
+
+    def on_its_own(name: str) -> Decision:
+        texts, origin = columns[name], origins[name]
         decision = _first_look(texts, rules.get(name), origin.locale or origin.lang)
         if origin.earlier and not decision.kind.declared:
-            decision = _continued(decision, texts, rules.get(name), origin.earlier)
-        groups.setdefault((origin.lang, origin.locale), {})[name] = decision
+            return _continued(decision, texts, rules.get(name), origin.earlier)
+        return decision
+
+    decisions = map_columns(on_its_own, columns, rows=max(map(len, columns.values()), default=0))
+    groups: dict[tuple[str | None, str | None], dict[str, Decision]] = {}
+    for name, decision in zip(columns, decisions, strict=True):
+        groups.setdefault((origins[name].lang, origins[name].locale), {})[name] = decision
     for group in groups.values():
         shared_mark = _agreed(each.own_mark for each in group.values() if each.kind.family == "number")
         shared_order = _agreed(each.orders[0] for each in group.values() if len(each.orders) == 1)
@@ -88,7 +94,7 @@ def _may_hold_figures(texts: Any) -> bool:
     is_short = len(texts) <= 2 * _SAMPLE
     sample = texts.to_pylist() if is_short else texts.take((_SPREAD * len(texts)).astype(np.int64)).to_pylist()
     said = [text for text in sample if text and text.strip().lower() not in MISSING_WORDS]
-    figures = len([text for text in said if _STARTS_WITH_A_FIGURE.match(text)])
+    figures = len(list(filter(_STARTS_WITH_A_FIGURE.match, said)))
     if is_short:
         return figures > 0 and 3 * figures >= len(said)
     return 6 * figures > len(said) or len(said) < _SAMPLE // 2

@@ -58,12 +58,18 @@ def _read_one(payload: Payload, encoding: str | None, sheets: Sequence[str]) -> 
         return _json_records(text[start.end() :])
     from scrapefit.extract.files.delimited import read_delimited
 
-    rows = read_delimited(text)
+    rows = read_delimited(_as_utf8(body, text, taken_for))
     # The code pages of one byte a letter cannot be told apart: `£` in one is `Ł` in another.
     is_guessed = not encoding and "charset" not in payload.content_type.lower()
     if is_guessed and len(text) == len(body) and not text.isascii():
         rows.notes.append(f"The file's encoding was taken to be {taken_for}. If letters look wrong, set `encoding`.")
     return rows
+
+
+def _as_utf8(body: bytes, text: str, encoding: str) -> bytes:
+    """Most files are UTF-8 already, and encoding a large one again takes longer than splitting it."""
+    is_unchanged = (encoding == "utf-8" and "\ufffd" not in text) or (text.isascii() and len(text) == len(body))
+    return body.removeprefix(codecs.BOM_UTF8) if is_unchanged else text.encode()
 
 
 def _only_table(page: Page) -> Rows:

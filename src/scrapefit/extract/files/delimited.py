@@ -4,9 +4,12 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
+from functools import cached_property, reduce
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -14,20 +17,56 @@ import pyarrow.csv
 from scrapefit.extract.files.sheet import HEAD_LINES, data_rows, find_header
 from scrapefit.extract.files.written import with_plain_decimals
 from scrapefit.extract.rows import MAX_COLUMNS, Rows
+from scrapefit.extract.threads import map_columns
 from scrapefit.page.payload import Unreadable
 from scrapefit.phrases import counted
 
 _DELIMITERS = "\t;,|"  # a tie goes to the first: commas also stand inside numbers
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
-_HEAD_CHARACTERS = 1 << 20
+_HEAD_BYTES = 1 << 21
+_CACHED_BYTES = 1 << 18  # that the processor's cache holds
+_LINE_BYTES = (1 << 20, 1 << 24)  # Arrow shares short blocks better among the cores, but a line must fit in one
 
 
-def read_delimited(text: str) -> Rows:
-    hint = _EXCEL_HINT.match(text)
-    text = text[hint.end() :] if hint else text
-    if len(text) > csv.field_size_limit():
-        csv.field_size_limit(len(text))  # the module has no limit for one reader
-    head = text[:_HEAD_CHARACTERS]
+class _Body:
+    """The bytes under the header."""
+
+    def __init__(self, utf8: memoryview) -> None:
+        self.utf8 = utf8
+        self._bytes = np.frombuffer(utf8, np.uint8)
+        self.quotes = self.count('"')
+
+    def __str__(self) -> str:
+        return str(self.utf8, "utf-8")
+
+    def count(self, text: str) -> int:
+        """Ten times as quick as `bytes.count`."""
+        wanted, count = text.encode(), 0
+        places = len(self._bytes) - len(wanted) + 1
+        for start in range(0, places, _CACHED_BYTES):
+            end = min(start + _CACHED_BYTES, places)
+            matches = (self._bytes[start + at : end + at] == byte for at, byte in enumerate(wanted))
+            count += int(np.count_nonzero(reduce(np.logical_and, matches)))
+        return count
+
+    @cached_property
+    def _lines(self) -> int:
+        for line_end in "\n\r":
+            if ends := self.count(line_end):
+                return ends if self._bytes[-1] == ord(line_end) else ends + 1
+        return 1
+
+    def has_values_across_lines(self, columns: list[Any]) -> bool:
+        return bool(self.quotes) and len(columns[0]) < self._lines
+
+
+def read_delimited(utf8: bytes) -> Rows:
+    if len(utf8) > csv.field_size_limit():
+        csv.field_size_limit(len(utf8))  # the module has no limit for one reader
+    beginning = utf8[:_HEAD_BYTES].decode(errors="ignore")  # the cut may go through a character
+    hint = _EXCEL_HINT.match(beginning)
+    hint_line = hint[0] if hint else ""
+    head = io.StringIO(beginning.removeprefix(hint_line), newline="")
     delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda candidate: _regularity(_head_lines(head, candidate)))
     lines = _head_lines(head, delimiter)
     start, header = find_header(lines, prose=_sentences(head) if delimiter == "," else ())
@@ -36,14 +75,15 @@ def read_delimited(text: str) -> Rows:
     width = len(header or lines[start])
     if width > MAX_COLUMNS:
         raise Unreadable(f"the file has more than {MAX_COLUMNS:,} columns, the limit")
-    stream = io.StringIO(head, newline="")
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
+    head.seek(0)
+    reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True)
     for _ in islice(reader, start):
         pass
-    body = text[stream.tell() :]
+    body = _Body(memoryview(utf8)[len(beginning[: len(hint_line) + head.tell()].encode()) :])
     columns = _quickly(body, delimiter, width) or _irregular(body, delimiter, width, reader.line_num)
-    rows = data_rows(header, [pc.ascii_trim_whitespace(column) for column in columns])
-    if width > 1 and _spans_lines(columns, body) and (bare := _regular(body, delimiter, width, quotes=False)):
+    rows = data_rows(header, map_columns(_trimmed, columns, rows=len(columns[0]) if columns else 0))
+    may_be_joined = width > 1 and body.has_values_across_lines(columns)
+    if may_be_joined and (bare := _regular(body, delimiter, width, quotes=False)):
         rows.notes.append(
             f"Quotes join {len(bare[0]):,} lines into {counted(len(columns[0]))}, though each line could be a row. "
             "If they are only part of the text, put each such value in quotes, with its own quotes doubled."
@@ -53,12 +93,20 @@ def read_delimited(text: str) -> Rows:
     return rows
 
 
-def _head_lines(head: str, delimiter: str, *, trimmed: bool = True) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=trimmed)
+def _trimmed(column: Any) -> Any:
+    if isinstance(column, pa.ChunkedArray):
+        column = column.combine_chunks()
+    may_have_spaces = np.frombuffer(column.buffers()[2], np.uint8).min(initial=255) <= ord(" ")
+    return pc.ascii_trim_whitespace(column) if may_have_spaces else column
+
+
+def _head_lines(head: io.StringIO, delimiter: str, *, trimmed: bool = True) -> list[list[str]]:
+    head.seek(0)
+    reader = csv.reader(head, delimiter=delimiter, skipinitialspace=trimmed)
     return list(islice(reader, HEAD_LINES))
 
 
-def _sentences(head: str) -> set[int]:
+def _sentences(head: io.StringIO) -> set[int]:
     """The first lines that have a space after each comma and read as a title, above lines that have no such spaces."""
     found: set[int] = set()
     for number, line in enumerate(_head_lines(head, ",", trimmed=False)):
@@ -82,15 +130,15 @@ def _regularity(lines: list[list[str]]) -> float:
     return -1 if only_splits_numbers else count / len(widths)
 
 
-def _quickly(body: str, delimiter: str, width: int) -> list[Any] | None:
+def _quickly(body: _Body, delimiter: str, width: int) -> list[Any] | None:
     """Arrow reads many times faster than `csv`, but it lets an open quote swallow the lines up to the next one."""
     columns = _regular(body, delimiter, width)
-    if '"' not in body:
+    if not body.quotes:
         return columns
-    has_odd_quotes = body.count('"') % 2 or f'{delimiter} "' in body
-    if columns and delimiter != "\t" and not has_odd_quotes and not _spans_lines(columns, body):
+    has_odd_quotes = body.quotes % 2 or body.count(f'{delimiter} "')
+    if columns and delimiter != "\t" and not has_odd_quotes and not body.has_values_across_lines(columns):
         return columns
-    if _is_well_quoted(body, delimiter):
+    if _is_well_quoted(str(body), delimiter):
         return columns
     # Plain TSV has no quoting, so there such quotes are part of the text.
     return _regular(body, delimiter, width, quotes=False) if delimiter == "\t" else None
@@ -103,35 +151,25 @@ def _is_well_quoted(body: str, delimiter: str) -> bool:
     return bool(pc.match_substring_regex(pa.scalar(body, pa.large_string()), rf"^(?:{value}[{ends}])*{value}$").as_py())
 
 
-def _spans_lines(columns: list[Any], body: str) -> bool:
-    if '"' not in body:
-        return False
-    line_end = "\n" if "\n" in body else "\r"
-    lines = body.count(line_end) if body.endswith(line_end) else body.count(line_end) + 1
-    return len(columns[0]) < lines
-
-
-def _regular(body: str, delimiter: str, width: int, *, quotes: bool = True) -> list[Any] | None:
+def _regular(body: _Body, delimiter: str, width: int, *, quotes: bool = True) -> list[Any] | None:
     """None unless all the lines are alike."""
     names = [str(at) for at in range(width)]
-    try:
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(body.encode()),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 24),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter,
-                quote_char='"' if quotes else False,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-        ).columns
-    except pa.ArrowInvalid:
-        return None
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=delimiter,
+        quote_char='"' if quotes else False,
+        newlines_in_values=quotes and body.quotes > 0,
+        ignore_empty_lines=False,
+    )
+    as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False)
+    for block_size in _LINE_BYTES:
+        blocks = pyarrow.csv.ReadOptions(column_names=names, block_size=block_size)
+        with suppress(pa.ArrowInvalid):
+            return list(pyarrow.csv.read_csv(pa.BufferReader(body.utf8), blocks, parsing, as_text).columns)
+    return None
 
 
-def _irregular(body: str, delimiter: str, width: int, lines_before: int) -> list[Any]:
-    reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+def _irregular(body: _Body, delimiter: str, width: int, lines_before: int) -> list[Any]:
+    reader = csv.reader(io.StringIO(str(body), newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
     lines, begun = [], 0
     try:
         for line in reader:

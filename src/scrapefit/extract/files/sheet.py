@@ -131,7 +131,9 @@ class _Body:
 
     def rows_labelled(self, column: int, label: re.Pattern[str]) -> list[int]:
         texts = self._columns[column]
-        words = pc.unique(texts.filter(pc.greater_equal(texts, "A")))  # figures sort before letters
+        if not (are_words := pc.greater_equal(texts, "A")).true_count:  # figures sort before letters
+            return []
+        words = pc.unique(texts if are_words.false_count == 0 else texts.filter(are_words))
         labels = words.filter(pc.match_substring_regex(words, f"^(?:{label.pattern})$", ignore_case=True))
         return pc.indices_nonzero(pc.is_in(texts, labels)).to_pylist() if len(labels) else []
 

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import threading
 import time
 from collections.abc import Sequence
 from functools import cache
@@ -32,6 +33,7 @@ _BUDDHIST_ERA = 543
 _SHORT_BUDDHIST_YEARS = (43, 75)  # 2000 to 2032
 _HIJRI_YEARS = (1300, 1500)  # solar or lunar, neither of which converts by adding
 _HIJRI_LANGUAGES = ("fa", "ps", "ar", "ur", "ckb")
+_DATEPARSER_IN_USE = threading.Lock()  # its parsers keep state, and columns are typed side by side
 _MOST_FAILURES = 30  # wordings that dateparser may fail on, beyond as many as it reads
 
 
@@ -61,7 +63,8 @@ def read_dates(shapes: Shapes, kind: ColumnType, fetched_at: Any = None) -> Date
                 clocks[at] = read_clock(shapes.distinct[at], kind.language) or Clock()
             except UnknownZone:
                 unread[at] = False
-        is_relative = _read_phrases(shapes, shapes.spread(unread), clocks, kind, fetched_at, days)
+        with _DATEPARSER_IN_USE:
+            is_relative = _read_phrases(shapes, shapes.spread(unread), clocks, kind, fetched_at, days)
     offsets = None
     if any(clock.has_zone for clock in clocks):
         offsets = shapes.sum([clock.offset for clock in clocks]) + shapes.spread([c.fixed_offset for c in clocks])
