@@ -1,5 +1,7 @@
 """How one column is typed. It is decided once, stored with the dataset and the model, and replayed on new rows."""
 
+import operator
+from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 from scrapefit.values.cleaning import Cleaning
@@ -99,5 +101,5 @@ class ColumnType(NamedTuple):
 
 
 def _without_defaults(record: ColumnType | Style | Cleaning) -> dict[str, Any]:
-    defaults = record._field_defaults
-    return {key: value for key, value in zip(record._fields, record, strict=True) if value != defaults[key]}
+    differences = map(operator.ne, record, record._field_defaults.values())
+    return dict(compress(zip(record._fields, record, strict=True), differences))

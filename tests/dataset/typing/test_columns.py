@@ -234,3 +234,19 @@ def test_no_cell_is_ever_lost_in_typing(cells):
     frame = dataset(cells).frame
     kept = frame.notna().any(axis=1)
     assert all(is_kept or cell.strip() in ("", "-", "--") for cell, is_kept in zip(cells, kept, strict=True))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["3 days ago", "12 days ago"], ["3d ago", "5d ago"], ["3일 전", "5일 전"], ["3日前", "5日前"], ["3 dni temu"]],
+)
+def test_relative_dates_are_no_numbers(cells):
+    assert typed(cells) == cells
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [(["500 years ago", "12,000 years ago"], [500, 12000]), (["2人前", "4人前"], [2, 4]), (["3전", "5전"], [3, 5])],
+)
+def test_what_only_resembles_a_relative_date_is_a_number(cells, values):
+    assert typed(cells) == values

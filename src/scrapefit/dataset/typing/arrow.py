@@ -175,7 +175,7 @@ def to_frame(columns: Mapping[str, Any], count: int) -> pd.DataFrame:
             raise ValueError(f"column {at} has {len(values)} values for {count} rows")
         is_numpy = type(values) in (np.ndarray, pd.arrays.NumpyExtensionArray)
         blocks.append((np.asarray(values)[np.newaxis] if is_numpy else values, np.array([at])))
-    names = pd.Index(list(columns), _TEXT_DTYPE)
+    names = pd.Index(to_pandas(pa.array(list(columns), TEXT)), copy=False)
     return create_dataframe_from_blocks(blocks, pd.RangeIndex(count), names)
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from scrapefit.dataset.typing.arrow import TEXT, from_series
@@ -20,7 +19,7 @@ from scrapefit.values.shapes import Shapes
 __all__ = ["Origin", "decide", "why_not_numbers"]
 
 _SAMPLE = 24
-_SPREAD = np.arange(_SAMPLE) * 0.6180339887 % 1  # even, yet out of step with any pattern in the rows
+_SPREAD = [at * 0.6180339887 % 1 for at in range(_SAMPLE)]  # even, yet out of step with any pattern in the rows
 _MOST_SHAPES = 5000  # numbers and dates come in few shapes, however many there are
 _STARTS_WITH_A_FIGURE = re.compile(r"\D{0,30}\d")
 
@@ -92,7 +91,7 @@ def _continued(decision: Decision, texts: Any, rule: TypeRule | None, earlier: C
 def _may_hold_figures(texts: Any) -> bool:
     """A quick look at a spread of cells, which spares a column of words the full treatment."""
     is_short = len(texts) <= 2 * _SAMPLE
-    sample = texts.to_pylist() if is_short else texts.take((_SPREAD * len(texts)).astype(np.int64)).to_pylist()
+    sample = texts.to_pylist() if is_short else [texts[int(share * len(texts))].as_py() for share in _SPREAD]
     said = [text for text in sample if text and text.strip().lower() not in MISSING_WORDS]
     figures = len(list(filter(_STARTS_WITH_A_FIGURE.match, said)))
     if is_short:

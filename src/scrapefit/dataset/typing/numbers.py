@@ -5,6 +5,7 @@ import numpy as np
 from scrapefit.dataset.typing.decision import NEARLY_ALL, Decision, Origin, nearly_all
 from scrapefit.values import locales
 from scrapefit.values.column_type import ColumnType
+from scrapefit.values.dates.relative import are_relative_dates
 from scrapefit.values.numbers.arithmetic import Figures
 from scrapefit.values.numbers.column import figures_of, fit_numbers, fitting_figures
 from scrapefit.values.numbers.currencies import cent_digits
@@ -21,14 +22,14 @@ _ADVICE = "If that is wrong, set `locale`, or `decimal` under `types`"
 
 
 def as_numbers(shapes: Shapes, kind: ColumnType) -> Decision | None:
-    """None if too few cells are figures. Codes such as `00417` are figures, and decide for text."""
+    """None if too few cells are figures. `00417` and `3 days ago` are figures, and decide for text."""
     mark = own_decimal(shapes, kind)
     if kind.declared:
         return Decision(kind, shapes, own_mark=mark)
     figures = figures_of(shapes, kind, mark)
     if not _are_enough(shapes, figures):
         return None
-    if any(figure and figure.is_code for figure in figures):
+    if _are_no_quantities(figures):
         return Decision(kind)
     return Decision(kind._replace(kind="number"), shapes, own_mark=mark)
 
@@ -59,7 +60,7 @@ def why_not_all_numbers(shapes: Shapes) -> str | None:
     kind = ColumnType("number")
     kind = kind._replace(decimal=own_decimal(shapes, kind) or ".")
     figures = figures_of(shapes, kind)
-    if 2 * shapes.count(figures) <= shapes.said or any(figure and figure.is_code for figure in figures):
+    if 2 * shapes.count(figures) <= shapes.said or _are_no_quantities(figures):
         return None
     fit = fit_numbers(shapes, kind)
     odd = _strays(shapes, fitting_figures(shapes, fit.kind))
@@ -67,6 +68,11 @@ def why_not_all_numbers(shapes: Shapes) -> str | None:
         return fit.doubt
     example = shapes.texts[int(np.argmax(shapes.spread(odd)))].as_py()
     return f"{shapes.count(odd)} of its {shapes.said} values are not numbers, such as {example!r}"
+
+
+def _are_no_quantities(figures: Figures) -> bool:
+    found = list(filter(None, figures))
+    return any(figure.is_code for figure in found) or are_relative_dates(found)
 
 
 def _strays(shapes: Shapes, figures: Figures) -> list[bool]:

@@ -28,7 +28,11 @@ class Fit(NamedTuple):
 
 def figures_of(shapes: Shapes, kind: ColumnType, decimal: str | None = None) -> Figures:
     """Under the column's decimal mark, or another."""
-    return [read_figure(shape, decimal or kind.decimal, kind.language, kind.declared) for shape in shapes.distinct]
+    way = (decimal or kind.decimal, kind.language, kind.declared)
+    if way not in shapes.readings:
+        shapes.readings[way] = [read_figure(shape, *way) for shape in shapes.distinct]
+    figures: Figures = shapes.readings[way]
+    return figures
 
 
 def fitting_figures(shapes: Shapes, kind: ColumnType) -> Figures:
