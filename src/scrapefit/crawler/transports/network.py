@@ -1,6 +1,5 @@
 """The transport that speaks HTTP, through requests."""
 
-import gzip
 import http.client
 import os
 import re
@@ -146,7 +145,7 @@ def _translated(error: BaseException, timeout: float) -> FetchError:
         ConnectionRefusedError: "connection refused",
         (TimeoutError, requests.Timeout): f"no whole response within {timeout:g} s",
         (EOFError, http.client.IncompleteRead, urllib3.exceptions.InvalidChunkLength): "the body was cut short",
-        (zlib.error, brotli.error, gzip.BadGzipFile, urllib3.exceptions.DecodeError): "the compressed body is damaged",
+        (zlib.error, brotli.error, urllib3.exceptions.DecodeError): "the compressed body is damaged",
         ConnectionError: "the connection was reset",
         (http.client.BadStatusLine, http.client.UnknownProtocol): "the answer is not HTTP",
         ssl.SSLError: "the TLS handshake failed",
