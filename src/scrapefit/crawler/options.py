@@ -18,6 +18,7 @@ class CrawlOptions:
     session: Any = None  # a caller's `requests.Session`
     throttles: Throttles | None = None  # each host's pace, where several page blocks share it
     progress: Callable[[int, int], None] | None = None  # told the pages finished, and those known
+    on_workers_started: Callable[[], None] | None = None  # from then on, a new thread cannot prevent a fork
 
     @property
     def is_partial(self) -> bool:

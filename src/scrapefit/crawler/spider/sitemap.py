@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from scrapefit.page.links import absolute
 from scrapefit.page.payload import Payload, Unreadable
-from scrapefit.page.xml import xml_root
 
 MAX_NESTING = 5
 
@@ -34,6 +33,8 @@ def _links(payload: Payload) -> tuple[bool, list[str]]:
     _, text = payload.decode()
     if text.lstrip().startswith("http"):  # the plain-text form: one address to a line
         return False, [absolute(line, payload.url) for line in text.split()]
+    from scrapefit.page.xml import xml_root  # most crawls need no lxml
+
     root = xml_root(text)
     kind = root.tag.rpartition("}")[2]
     if kind not in ("urlset", "sitemapindex"):

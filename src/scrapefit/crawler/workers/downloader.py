@@ -18,6 +18,7 @@ from scrapefit.crawler.frontier.slot import Slot
 from scrapefit.crawler.frontier.task import Task
 from scrapefit.crawler.http.exchange import Exchange
 from scrapefit.crawler.http.revalidation import conditional
+from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.request import PreparedRequest
 from scrapefit.crawler.session import Session
 from scrapefit.crawler.transports.adapter import is_mocked
@@ -46,19 +47,20 @@ class Downloader:
         self,
         session: Session,
         cache: PageCache,
+        options: CrawlOptions,
         *,
         watch_for: Callable[[Task], Watch | None],
         cluster: Executor | None,
-        processes: int | None,
     ) -> None:
-        """`processes` is None to start workers only where they pay. The cluster is the caller's to close."""
+        """The cluster is the caller's to close."""
         self._session, self._cache, self._cluster = session, cache, cluster
         self._watch_for = watch_for
         self._threads = ThreadExecutor(MOST_IN_FLIGHT, session.transport_for)
         self._processes: Executor | None = None
-        self._process_count = default_processes() if processes is None else processes
+        self._process_count = default_processes() if options.workers is None else options.workers
         self._may_start_processes = self._process_count > 1 and cluster is None and not is_mocked()
-        self._always_uses_processes = processes is not None
+        self._always_uses_processes = options.workers is not None
+        self._on_workers_started = options.on_workers_started
         self._start_up_seconds = start_up_seconds()  # before our own threads, which can be ended for a fork
         self._running: dict[Future[Outcomes], _Running] = {}
         self._done: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
@@ -121,6 +123,8 @@ class Downloader:
             self._threads.end_idle_threads()
         self._may_start_processes = False
         self._processes = ProcessExecutor(self._process_count, on_ready=self._done.put)
+        if self._on_workers_started:
+            self._on_workers_started()
 
     def _executor_for(self, slot: Slot) -> Executor:
         if self._stays_here(slot.queue[0]):
