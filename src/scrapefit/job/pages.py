@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -85,6 +86,10 @@ class Each(Settings):
             raise ValueError("list at least one value, or write `{from: SELECTOR}`.")
         return self
 
+    @cached_property
+    def is_open(self) -> bool:
+        return is_open_range(self.values)
+
     @model_serializer
     def _as_written(self) -> Any:
         """A job's fingerprint is made from this, and earlier runs have stored it."""
@@ -131,7 +136,7 @@ class PageBlock(Rules):
 
     @property
     def open_range(self) -> str | None:
-        return next((name for name, each in self.each.items() if is_open_range(each.values)), None)
+        return next((name for name, each in self.each.items() if each.is_open), None)
 
     @property
     def has_chains(self) -> bool:
@@ -221,7 +226,7 @@ class PageBlock(Rules):
                 raise Misplaced(("each", name), f"nothing uses it; write {{{name}}} in the url or the form.{hint}")
             if name not in self.holes:
                 raise Misplaced(("each", name), "only `follow` uses it; move it to an `each` inside `follow`.")
-            if is_open_range(each.values) and (name != self.open_range or len(each.values) > 1 or self.sitemap):
+            if each.is_open and (name != self.open_range or len(each.values) > 1 or self.sitemap):
                 raise Misplaced(("each", name), "a block takes one open range, by itself, and none with `sitemap`.")
             if each.source:
                 self._check_list_page(name, each)
