@@ -1,7 +1,6 @@
 """The executor that runs batches in worker processes on this machine."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import tempfile
@@ -9,7 +8,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -79,6 +78,9 @@ class _ForkedPool:
     """The standard pool, with loky's `kill_workers`, which it lacks before Python 3.14."""
 
     def __init__(self, count: int) -> None:
+        import multiprocessing  # most crawls start no worker
+        from concurrent.futures import ProcessPoolExecutor
+
         others = set(multiprocessing.active_children())
         context = multiprocessing.get_context("fork")
         self._pool = ProcessPoolExecutor(count, context, initializer=_become_worker, initargs=(os.getpid(),))
