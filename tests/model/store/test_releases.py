@@ -15,7 +15,7 @@ import pytest
 
 import scrapefit
 from scrapefit.model.store import folder
-from scrapefit.model.store.sklearn_private import SKLEARN_TYPES
+from scrapefit.model.store.sklearn_private import PLAIN_TYPES, SKLEARN_TYPES
 from scrapefit.model.stored_names import STORED_CLASSES
 
 LATER_RELEASE = """
@@ -33,7 +33,7 @@ print(json.dumps([scrapefit.__version__, encoder.__module__, encoder.__name__, r
 def test_a_model_predicts_the_same_after_a_class_moves_and_the_version_changes(flats, tmp_path):
     result = scrapefit.train(flats.head(60), "price")
     result.save(tmp_path / "model")
-    assert b"scrapefit.model" not in ZipFile(tmp_path / "model/model.skops").read("schema.json")
+    assert b"scrapefit.model" not in ZipFile(tmp_path / "model/model.skops").read("pipeline.json")
 
     later = shutil.copytree(Path(scrapefit.__file__).parent, tmp_path / "scrapefit")
     (later / "model/features/encoding.py").rename(later / "model/moved.py")
@@ -66,7 +66,7 @@ def test_a_model_with_a_retired_estimator_is_fitted_again(flats, tmp_path, monke
         pd.testing.assert_series_equal(scrapefit.load(tmp_path).predict(flats), result.predict(flats))
 
 
-@pytest.mark.parametrize("path", SKLEARN_TYPES)
+@pytest.mark.parametrize("path", [*PLAIN_TYPES, *SKLEARN_TYPES])
 def test_scikit_learn_still_has_each_allowed_type_there(path):
     found = pkgutil.resolve_name(path)
     assert f"{found.__module__}.{found.__name__}" == path

@@ -12,7 +12,6 @@ from zipfile import BadZipFile
 
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
-from skops.io.exceptions import UntrustedTypesFoundException
 
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
@@ -21,8 +20,9 @@ from scrapefit.job.loading.validate import validated
 from scrapefit.job.model import ModelSettings
 from scrapefit.model.estimators.algorithms import final_estimator
 from scrapefit.model.model import Model
+from scrapefit.model.store.errors import RetiredName, UnsafeType
+from scrapefit.model.store.pipeline_file import dump_pipeline, load_pipeline
 from scrapefit.model.store.rows_file import read_rows, write_rows
-from scrapefit.model.store.skops_file import RetiredName, dump_pipeline, load_pipeline
 from scrapefit.model.target import Target
 from scrapefit.model.training import fit_model
 from scrapefit.model.uncertainty.calibration import Calibration
@@ -61,11 +61,15 @@ def save_model(model: Model, folder: Path) -> None:
 
 
 def _dumped(model: Model) -> bytes:
+    """The pipeline, or nothing if it has to be fitted again on every load."""
     algorithm = model.settings.algorithm
     if not isinstance(algorithm, str) and not type(algorithm).__module__.startswith("sklearn."):
         return b""
-    only_our_types = algorithm == "auto" and not model.settings.params
-    return dump_pipeline(model.pipeline, check_types=not only_our_types)
+    try:
+        return dump_pipeline(model.pipeline)
+    except UnsafeType as error:
+        logger.info("The estimator is not saved, since it could not be loaded safely. %s", error)
+        return b""
 
 
 def load_model(folder: Path, algorithm: Any = None) -> Model:
@@ -74,9 +78,9 @@ def load_model(folder: Path, algorithm: Any = None) -> Model:
         raise ModelError(f"There is no model in {folder}: {MANIFEST} is not there. `scrapefit train` writes one.")
     try:
         return _read(folder, json.loads((folder / MANIFEST).read_text(encoding="utf-8")), algorithm)
-    except UntrustedTypesFoundException as error:
+    except UnsafeType as error:
         raise ModelError(f"{folder / PIPELINE} was not loaded, since it could run code. {error}") from error
-    except (OSError, ValueError, LookupError, TypeError, BadZipFile) as error:
+    except (OSError, ValueError, LookupError, TypeError, RecursionError, BadZipFile) as error:
         raise ModelError(f"The model in {folder} is damaged ({error}). Train it again.") from error
 
 

@@ -1,5 +1,22 @@
-"""The types of scikit-learn that a saved model may hold, beyond those that skops trusts. Most have no public name."""
+"""The other libraries' types that a saved model may hold, each by its own module. Few of those are public."""
 
+TREE = "sklearn.tree._tree.Tree"
+
+# Those of the default pipelines, which hold nothing but data, and are saved as our own are.
+PLAIN_TYPES = (
+    "lightgbm.basic.Booster",
+    "sklearn.cluster._kmeans.KMeans",
+    "sklearn.ensemble._forest.ExtraTreesClassifier",
+    "sklearn.ensemble._forest.ExtraTreesRegressor",
+    "sklearn.linear_model._base.LinearRegression",
+    "sklearn.linear_model._logistic.LogisticRegression",
+    "sklearn.pipeline.Pipeline",
+    "sklearn.preprocessing._target_encoder.TargetEncoder",
+    "sklearn.tree._classes.ExtraTreeClassifier",
+    "sklearn.tree._classes.ExtraTreeRegressor",
+)
+
+# Those that skops may build, beyond what it trusts by itself.
 SKLEARN_TYPES = (
     "sklearn._loss.loss.HalfTweedieLossIdentity",
     "sklearn.calibration._CalibratedClassifier",
@@ -19,5 +36,5 @@ SKLEARN_TYPES = (
     "sklearn.neighbors._kd_tree.KDTree",
     "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
     "sklearn.neural_network._stochastic_optimizers.SGDOptimizer",
-    "sklearn.tree._tree.Tree",
+    TREE,
 )
