@@ -16,6 +16,7 @@ from scrapefit.errors import DataWarning, Error, UsageError
 from scrapefit.version import VERSION
 
 _INTERRUPTED = 130
+_WAVE_OF_IMPORTS = 50  # modules
 
 
 def _note_debug(context: click.Context, _: click.Parameter, given: bool) -> None:
@@ -82,9 +83,24 @@ for _command in _IN_THE_ORDER_OF_HELP:
     main.add_command(_command)
 
 
+def _spare_imports_from_collection() -> None:
+    """What a wave of imports has made lives to the end, so the collection that it sets off would find nothing."""
+    modules = len(sys.modules)
+
+    def freeze_after_imports(phase: str, _: object) -> None:
+        nonlocal modules
+        if phase == "start" and len(sys.modules) > modules + _WAVE_OF_IMPORTS:
+            modules = len(sys.modules)
+            gc.freeze()
+
+    gc.callbacks.append(freeze_after_imports)
+
+
 def console_script() -> None:
     """`main`, for a process that is ours alone, where collecting garbage less often saves a tenth of the time."""
     gc.set_threshold(50_000)
+    _spare_imports_from_collection()
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # or NumPy's idle threads spin for 0.1 s once it is imported
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its legacy code page, which loses letters
     try:
