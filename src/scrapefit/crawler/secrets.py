@@ -30,7 +30,10 @@ class Secrets:
     def __init__(self, values: Mapping[str, str | None], addresses: Sequence[str] = ()) -> None:
         self.unset = [name for name, value in values.items() if value is None]
         self._values = {name: value for name, value in values.items() if value is not None}
-        self._addresses = addresses
+        # A job may list thousands of addresses, so they are looked through once, and do not travel to workers.
+        with_secrets = [address for address in addresses if "${" in address]
+        self._names_in_addresses = names_in(with_secrets, "secret")
+        self._lead_ins = list(dict.fromkeys(pair for address in with_secrets for pair in _IN_ADDRESS.findall(address)))
 
     @classmethod
     def of(cls, job: Job) -> "Secrets":
@@ -111,7 +114,7 @@ class Secrets:
     def reveal(self, address: str) -> str:
         """Undo `hide` in an address. Only names that the job itself writes in addresses come back."""
         path, mark, query = address.partition("?")
-        for name in names_in(self._addresses, "secret"):
+        for name in self._names_in_addresses:
             path, query = path.replace(_mask(name), self.value(name)), query.replace(_mask(name), self.in_address(name))
         return path + mark + query
 
@@ -150,7 +153,7 @@ class Secrets:
     def _short_in_addresses(self) -> list[tuple[re.Pattern[str], str]]:
         """A short value is known by what the job wrote in front of it, such as `&key=`."""
         patterns = []
-        for before, name in (pair for address in self._addresses for pair in _IN_ADDRESS.findall(address)):
+        for before, name in self._lead_ins:
             if 0 < len(value := self._values.get(name, "")) < MIN_SEARCHED:
                 lead = re.sub(r"^\\[?&]", "[?&]", re.escape(before))
                 spelled = "|".join(map(re.escape, {value, quote(value, safe="")}))

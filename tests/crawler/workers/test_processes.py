@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -114,3 +115,21 @@ def test_workers_keep_to_a_core_only_if_there_is_one_for_each_and_none_over(work
     command = [sys.executable, "-c", CORES_SCRIPT, str(workers)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
     assert done.stdout.strip() == f"{cores_of_each} 2 2"
+
+
+@pytest.mark.parametrize("is_each", [False, True], ids=["url", "each"])
+def test_a_batch_does_not_grow_with_the_list_of_starts(site, crawl, monkeypatch, is_each):
+    sizes, submit = set(), ProcessExecutor.submit
+
+    def measuring(executor, batch):
+        sizes.add(len(pickle.dumps(batch.plan)))
+        return submit(executor, batch)
+
+    monkeypatch.setattr(ProcessExecutor, "submit", measuring)
+    numbers = [str(number) for number in range(1, 5001)]
+    monkeypatch.setenv("KEY", "k3y")
+    starts = {"url": [f"{site.url}/{number}?key=${{KEY}}" for number in numbers]}
+    if is_each:
+        starts = {"url": "/{p}", "each": {"p": numbers}}
+    assert crawl(**starts, options={"workers": 2, "limit": 20})["n"].tolist() == NUMBERS[:20]
+    assert max(sizes) < 5000

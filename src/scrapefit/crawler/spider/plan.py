@@ -1,7 +1,7 @@
 """What a worker must know of a job, and the requests that a page's rows lead to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -60,6 +60,13 @@ class Plan:
             has_unique_rows=bool(job.dataset.unique),
             total=job.expect.total,
         )
+
+    @cached_property
+    def abridged(self) -> "Plan":
+        """To send with each batch. A job may list thousands of starts, and reading a page needs none of them."""
+        top, *below = (_with_first_values(block) for block in self.blocks)
+        top = top.model_copy(update={"url": top.url[:2]})  # it matters only whether there are several
+        return replace(self, blocks=(top, *below))
 
     @cached_property
     def counted_levels(self) -> list[int]:
@@ -123,6 +130,11 @@ class Plan:
             below = [name for deeper in self.blocks[level + 1 :] for name in deeper.holes if name not in block.fields]
             needs.append((in_address, sorted({*later, *below} - {"_url"})))
         return needs
+
+
+def _with_first_values(block: PageBlock) -> PageBlock:
+    each = {name: each.model_copy(update={"values": each.values[:1]}) for name, each in block.each.items()}
+    return block.model_copy(update={"each": each})
 
 
 def _frozen(row: dict[str, Any], names: list[str]) -> tuple[tuple[str, Any], ...]:

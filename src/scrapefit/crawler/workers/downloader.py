@@ -159,7 +159,7 @@ class Downloader:
         while slot.queue and len(tasks) < size.pages and not self._stays_here(slot.queue[0]):
             tasks.append(slot.queue.popleft())
         batch = Batch(
-            plan=self._session.plan,
+            plan=self._session.plan.abridged,
             network=self._session.client.transport.settings,
             makes_records=self._cache.keeps_pages,
             items=tuple(map(self._item_for, tasks)),
