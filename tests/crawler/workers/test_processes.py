@@ -8,9 +8,12 @@ import threading
 import pytest
 from loopback import items
 
+from scrapefit.crawler.engine import crawl_pages
 from scrapefit.crawler.frontier import slot
+from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.workers import downloader
 from scrapefit.crawler.workers.processes import ProcessExecutor, default_processes
+from scrapefit.job.loading.load import load_job
 
 PAGES = {"url": "/{p}", "each": {"p": "1..120"}}
 NUMBERS = list(range(1, 121))
@@ -69,6 +72,24 @@ def test_a_host_that_outruns_one_process_moves_to_workers(site, crawl, any_work_
     assert f"{site.url}/1" not in sent_to_workers
     assert len(sent_to_workers) > 60
     assert len(site.targets()) == 120
+
+
+def test_workers_do_not_start_if_they_have_become_too_dear(crawl, any_work_pays, sent_to_workers, monkeypatch):
+    costs = iter([0])
+    monkeypatch.setattr(downloader, "start_up_seconds", lambda: next(costs, 1000))
+    assert crawl(**PAGES)["n"].tolist() == NUMBERS
+    assert sent_to_workers == []
+
+
+def test_the_caller_is_told_once_that_workers_have_started(site):
+    job = load_job(PAGES | {"url": site.url + "/{p}", "fields": {"n": "li"}, "http": {"rate": "unlimited"}})
+    others, started = len(multiprocessing.active_children()), []
+
+    def count_workers():
+        started.append(len(multiprocessing.active_children()) - others)
+
+    crawl_pages(job, CrawlOptions(workers=2, on_workers_started=count_workers))
+    assert started == [2]
 
 
 def test_a_host_with_a_rate_stays_on_threads(crawl, any_work_pays, sent_to_workers):

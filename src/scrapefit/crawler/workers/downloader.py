@@ -85,7 +85,7 @@ class Downloader:
             if self._needs_processes(slot):
                 if 0 < slot.busy_connections == self._pages_in_flight:
                     break  # its last few pages end in a moment, and then no thread is left to prevent a fork
-                self._start_processes()
+                self._start_processes(slot)
             executor = self._executor_for(slot)
             if (size := self._batch_size(slot, executor)) is None:
                 break
@@ -117,10 +117,13 @@ class Downloader:
         would_repay = slot.outruns_one_process and slot.queued_cpu_seconds > self._start_up_seconds
         return (self._always_uses_processes or would_repay) and not self._stays_here(slot.queue[0])
 
-    def _start_processes(self) -> None:
-        logger.info("Starting %d worker processes", self._process_count)
+    def _start_processes(self, slot: Slot) -> None:
         if not self._running:
             self._threads.end_idle_threads()
+        self._start_up_seconds = start_up_seconds()  # another thread may have begun since, and prevent a fork
+        if not self._needs_processes(slot):
+            return
+        logger.info("Starting %d worker processes", self._process_count)
         self._may_start_processes = False
         self._processes = ProcessExecutor(self._process_count, on_ready=self._done.put)
         if self._on_workers_started:
