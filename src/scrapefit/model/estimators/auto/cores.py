@@ -1,9 +1,11 @@
 """Work on every core. Trees and matrices are worked on in compiled code, so threads are enough."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from math import ceil
 from typing import Any, TypeVar
 
 import joblib
@@ -12,9 +14,16 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
+_this_thread = threading.local()
+
+
+def core_count() -> int:
+    """The cores that this thread may use: all of them, or within `on_all_cores`, its share."""
+    return getattr(_this_thread, "cores", None) or _all_cores()
+
 
 @cache
-def core_count() -> int:
+def _all_cores() -> int:
     """`OMP_NUM_THREADS` lowers it, as it does for NumPy and LightGBM; joblib sets it in its workers."""
     stated = os.environ.get("OMP_NUM_THREADS", "")
     cores: int = joblib.cpu_count()
@@ -24,12 +33,24 @@ def core_count() -> int:
 def on_all_cores(
     work: Callable[[Item], Outcome], items: Iterable[Item], *, set_up_thread: Callable[[], None] | None = None
 ) -> list[Outcome]:
-    """The outcomes in order. Ctrl-C waits for the items in hand, so each should be short."""
-    items = list(items)
-    if core_count() == 1 or len(items) == 1:
+    """The outcomes in order. `work` may call this in its turn."""
+    items, cores = list(items), core_count()
+    if cores == 1 or len(items) < 2:
         return list(map(work, items))
-    with ThreadPoolExecutor(core_count(), initializer=set_up_thread) as threads:
+
+    def start_thread() -> None:
+        _this_thread.cores = ceil(cores / len(items))
+        if set_up_thread:
+            set_up_thread()
+
+    threads, interrupted = ThreadPoolExecutor(cores, initializer=start_thread), False
+    try:
         return list(threads.map(work, items))
+    except KeyboardInterrupt:
+        interrupted = True
+        raise
+    finally:
+        threads.shutdown(wait=not interrupted, cancel_futures=True)
 
 
 def one_blas_thread() -> Any:
