@@ -3,11 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sklearn import ensemble, linear_model, neighbors, svm, tree
 from sklearn.base import clone
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.cluster import KMeans
-from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.utils import Tags, get_tags
@@ -22,19 +18,6 @@ from scrapefit.model.features.design import Design
 from scrapefit.model.features.encoding import Encoder
 from scrapefit.phrases import did_you_mean
 
-# For each name: its regressor, then its classifier.
-NAMED = {
-    "linear": (linear_model.LinearRegression(), linear_model.LogisticRegression(max_iter=1000)),
-    "sgd": (
-        linear_model.SGDRegressor(eta0=0.03),
-        linear_model.SGDClassifier(loss="log_loss", learning_rate="invscaling", eta0=0.1, power_t=0.25),
-    ),
-    "knn": (neighbors.KNeighborsRegressor(), neighbors.KNeighborsClassifier()),
-    "tree": (tree.DecisionTreeRegressor(), tree.DecisionTreeClassifier()),
-    "forest": (ensemble.RandomForestRegressor(), ensemble.RandomForestClassifier()),
-    "boosting": (ensemble.HistGradientBoostingRegressor(), ensemble.HistGradientBoostingClassifier()),
-    "svm": (svm.SVR(), svm.SVC()),
-}
 TASKS: dict[str, Task] = {"regressor": "regression", "classifier": "classification", "clusterer": "clustering"}
 
 
@@ -87,11 +70,33 @@ def _given(task: Task, settings: ModelSettings) -> Any:
     return estimator
 
 
+def _short_names() -> dict[str, tuple[Any, Any]]:
+    """For each name: its regressor, then its classifier. `auto` needs none of these imports."""
+    from sklearn import ensemble, linear_model, neighbors, svm, tree
+
+    return {
+        "linear": (linear_model.LinearRegression(), linear_model.LogisticRegression(max_iter=1000)),
+        "sgd": (
+            linear_model.SGDRegressor(eta0=0.03),
+            linear_model.SGDClassifier(loss="log_loss", learning_rate="invscaling", eta0=0.1, power_t=0.25),
+        ),
+        "knn": (neighbors.KNeighborsRegressor(), neighbors.KNeighborsClassifier()),
+        "tree": (tree.DecisionTreeRegressor(), tree.DecisionTreeClassifier()),
+        "forest": (ensemble.RandomForestRegressor(), ensemble.RandomForestClassifier()),
+        "boosting": (ensemble.HistGradientBoostingRegressor(), ensemble.HistGradientBoostingClassifier()),
+        "svm": (svm.SVR(), svm.SVC()),
+    }
+
+
 def _by_name(task: Task, settings: ModelSettings, y: Array) -> Any:
-    name, classify = settings.algorithm, task == "classification"
-    if name in NAMED:
-        regressor, classifier = NAMED[name]
-        estimator = clone(classifier if classify else regressor)
+    from sklearn.calibration import CalibratedClassifierCV
+    from sklearn.cluster import KMeans
+    from sklearn.compose import TransformedTargetRegressor
+
+    name, classify, named = settings.algorithm, task == "classification", _short_names()
+    if name in named:
+        regressor, classifier = named[name]
+        estimator = classifier if classify else regressor
     elif name in ALGORITHMS:
         estimator = KMeans(n_init=4)
     else:
@@ -104,7 +109,7 @@ def _by_name(task: Task, settings: ModelSettings, y: Array) -> Any:
                 f"`params` has {key!r}, which {type(estimator).__name__} does not take. {did_you_mean(key, known)}"
             )
     defaults = {"random_state": settings.seed}
-    if name in NAMED:
+    if name in named:
         defaults |= {"n_neighbors": int(np.clip(len(y) // 3, 1, 5))}
     if name == "boosting":
         defaults |= {"min_samples_leaf": int(np.clip(len(y) // 10, 1, 20))}

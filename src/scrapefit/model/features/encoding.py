@@ -40,6 +40,9 @@ class Blocks:
     def __len__(self) -> int:
         return len(self.numbers)
 
+    def take(self, rows: slice) -> "Blocks":
+        return Blocks(self.numbers[rows], self.codes[rows], self.tags[rows], [text.take(rows) for text in self.texts])
+
 
 @stored_as("encoder")
 class Encoder(TransformerMixin, BaseEstimator):

@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import gen_batches
 
 from scrapefit.model.arrays import Array
-from scrapefit.model.estimators.auto.cores import one_blas_thread
+from scrapefit.model.estimators.auto.cores import on_all_cores, one_blas_thread
 from scrapefit.model.estimators.auto.member import Member, Problem
 from scrapefit.model.estimators.auto.mixture import Average, Pool
 from scrapefit.model.estimators.auto.portfolio import Entry, portfolio
@@ -21,6 +22,7 @@ from scrapefit.model.stored_names import stored_as
 logger = logging.getLogger(__name__)
 
 OUTCLASSED = 1.05  # times the error of the best member
+BATCH = 2000  # rows that one core predicts at a time, whose views then stay in its cache
 
 
 class Blend(BaseEstimator):
@@ -41,13 +43,8 @@ class Blend(BaseEstimator):
         problem = Problem(views=views, y=y, classes=classes, folds=folds, seed=self.seed)
         entries = self._portfolio(*views.plain.shape)
         self.left_out_ = {entry.name: entry.obstacle for entry in entries if entry.obstacle}
-        members: dict[str, Member] = {}
-        self.members_out_of_fold_: dict[str, Array] = {}
         with one_blas_thread():
-            for entry in entries:
-                if not entry.obstacle and not self._is_outclassed(entry, problem):
-                    members[entry.name] = self._member(entry)
-                    self.members_out_of_fold_[entry.name] = members[entry.name].fit_predict(problem)
+            members = self._fit_members([entry for entry in entries if not entry.obstacle], problem)
 
         predictions, truth = np.stack(list(self.members_out_of_fold_.values())), y[problem.validated]
         self.mixture_ = self._mixture(predictions, truth)
@@ -56,6 +53,18 @@ class Blend(BaseEstimator):
         self.members_ = {name: member for name, member in members.items() if self.weights_[name]}
         self.out_of_fold_ = self._mix_out_of_fold(predictions, truth, folds[problem.validated])
         return self
+
+    def _fit_members(self, entries: list[Entry], problem: Problem) -> dict[str, Member]:
+        """Side by side, unless some must first be measured against the others. Those are slow, and fill the cores."""
+        members: dict[str, Member] = {}
+        self.members_out_of_fold_: dict[str, Array] = {}
+        turns = [[entry] for entry in entries] if any(entry.on_trial for entry in entries) else [entries]
+        for turn in turns:
+            fitting = {entry.name: self._member(entry) for entry in turn if not self._is_outclassed(entry, problem)}
+            predicted = on_all_cores(lambda member: member.fit_predict(problem), fitting.values())
+            self.members_out_of_fold_.update(zip(fitting, predicted, strict=True))
+            members |= fitting
+        return members
 
     def _is_outclassed(self, entry: Entry, problem: Problem) -> bool:
         """Whether a member on trial does far worse on the first fold than one that is already fitted."""
@@ -69,9 +78,12 @@ class Blend(BaseEstimator):
         return bool((own > OUTCLASSED * best).all())
 
     def _predict(self, blocks: Blocks) -> Array:
-        with one_blas_thread():
-            views = self.viewer_.transform(blocks)
+        def predict(rows: slice) -> Array:
+            views = self.viewer_.transform(blocks.take(rows))
             return self.mixture_.mix(np.stack([member.predict(views) for member in self.members_.values()]))
+
+        with one_blas_thread():
+            return np.vstack(on_all_cores(predict, gen_batches(len(blocks), BATCH)))
 
     def _mix_out_of_fold(self, predictions: Array, truth: Array, folds: Array) -> Array:
         """Each fold is blended by weights that the others chose, lest the choice flatter the validation score."""
