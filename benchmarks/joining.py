@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import medians, report
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.combine.join import join
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
@@ -27,13 +28,15 @@ def beside_merge(name, keys):
     theirs = pd.DataFrame({**keys(random.permutation(THEIRS)), "income": random.random(THEIRS), "region": "north"})
     block = Join(url="districts.csv", on=list(our_keys))
 
+    sides = [BatchedDataset.of(Dataset(frame, Schema())) for frame in (ours, theirs)]  # as a crawl holds them
+
     def by_join():
-        return join(Dataset(ours, Schema()), Dataset(theirs, Schema()), block, name="join")[0].frame
+        return join(*sides, block, name="join")[0]
 
     def by_merge():
         return ours.merge(theirs, how="left", on=list(our_keys))
 
-    pd.testing.assert_frame_equal(by_join(), by_merge())
+    pd.testing.assert_frame_equal(by_join().whole().frame, by_merge())
     mine, peer = medians(by_join, by_merge)
     report(f"join {OURS:,} to {THEIRS:,} on {name}", mine, "pandas.merge", peer)
 

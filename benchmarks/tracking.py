@@ -51,7 +51,7 @@ def write_year(out, days):
     (drafts := out / "drafts").mkdir()
     for day, lines in enumerate([first, *days]):
         lines = lines.assign(_at=last_run - pd.Timedelta(days=len(days) - day))[list(first)]
-        tracked = Tracked(pd.DataFrame(), Schema(), started=last_run.timestamp(), changes=lines, counts={})
+        tracked = Tracked({}, [0], Schema(), started=last_run.timestamp(), changes=lines, counts={})
         for path in write_changes(tracked, DatasetSettings(track="sku"), Destination(drafts=drafts, folder=out)):
             path.rename(out / path.name)
     drafts.rmdir()

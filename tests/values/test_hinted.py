@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import scrapefit
+from scrapefit.dataset.batches.column import concatenated
 from scrapefit.dataset.dataset import Dataset
-from scrapefit.dataset.typing.arrow import concatenated, to_arrow
+from scrapefit.dataset.typing.arrow import to_arrow
 from scrapefit.extract.rows import Rows
 from scrapefit.pipeline.inputs.data import read_data
 from scrapefit.values.hinted import Hinted, hint_of

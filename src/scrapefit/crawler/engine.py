@@ -66,7 +66,9 @@ class _Engine:
         self._client, self._cache, self._downloader, self._judge = client, cache, downloader, judge
         self._progress = options.progress
         self._result = CrawlResult(
-            levels=[LevelResult() for _ in plan.blocks], started=cache.started, is_resumed=cache.is_resumed
+            levels=[LevelResult.spilling_to(options.spill) for _ in plan.blocks],
+            started=cache.started,
+            is_resumed=cache.is_resumed,
         )
         fetch = partial(fetch_side_page, session, cache)
         starts = Starts(plan, client.scope, fetch, today=date.fromtimestamp(cache.started))

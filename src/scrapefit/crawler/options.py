@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scrapefit.crawler.http.throttle import Throttles
+from scrapefit.spill import IN_MEMORY, Spill
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,7 @@ class CrawlOptions:
     scheduler: Any = None  # the address of a Dask scheduler, or a `distributed.Client`
     session: Any = None  # a caller's `requests.Session`
     throttles: Throttles | None = None  # each host's pace, where several page blocks share it
+    spill: Spill = IN_MEMORY  # where the rows wait
     progress: Callable[[int, int], None] | None = None  # told the pages finished, and those known
     on_workers_started: Callable[[], None] | None = None  # from then on, a new thread cannot prevent a fork
 

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from scrapefit.crawler.request import Request
 from scrapefit.extract.page_rows import PageRows, Position
 from scrapefit.page.payload import Payload
+from scrapefit.spill import Spill, Spool
+
+_BYTES_PER_PAGE = 700  # beside its rows
 
 
 class Problem(NamedTuple):
@@ -34,11 +37,15 @@ class Sample(NamedTuple):
 class LevelResult:
     """The pages of one page block."""
 
-    pages: list[PageRows] = field(default_factory=list)
+    pages: Spool[PageRows]
     samples: list[Sample] = field(default_factory=list)
     found_next: bool = False
     script_links: int = 0  # rows whose link to follow only a script can follow
     copy: str = ""  # the path of one of its pages, if none gave a row
+
+    @classmethod
+    def spilling_to(cls, spill: Spill) -> "LevelResult":
+        return cls(pages=Spool(spill, size_of=lambda page: _BYTES_PER_PAGE + len(page.packed_rows)))
 
 
 @dataclass
@@ -56,7 +63,7 @@ class CrawlResult:
         return [problem for problem in self.problems if not problem.tolerated]
 
     @property
-    def pages_by_level(self) -> list[list[PageRows]]:
+    def pages_by_level(self) -> list[Spool[PageRows]]:
         return [level.pages for level in self.levels]
 
     @property

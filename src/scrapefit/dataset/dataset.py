@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from scrapefit.dataset.batches.column import BatchedColumn
 from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.typing.arrow import HINTED, from_series, to_arrow, to_frame, to_pandas
 from scrapefit.dataset.typing.columns import TOTAL, type_columns
@@ -14,6 +15,7 @@ from scrapefit.dataset.typing.convert import native_type
 from scrapefit.dataset.typing.decision import Origin
 from scrapefit.errors import DataError
 from scrapefit.extract.rows import Rows
+from scrapefit.extract.threads import map_columns
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 from scrapefit.values.column_type import ColumnType
 
@@ -35,13 +37,9 @@ class Dataset:
         origins: Mapping[str, Origin] | None = None,
     ) -> "Dataset":
         """`origins` is for columns that come from pages of their own, in their own language."""
-        known = Schema.from_json(rows.schema)
-        columns = {name: to_arrow(values) for name, values in rows.columns.items()}
-        as_written = dict.fromkeys(rows.settled_text, _AS_TEXT)
-        rules = {**_settled_as_text(known, columns), **as_written, **(rules or {})}
-        typed = type_columns(columns, rules, defaultdict(lambda: Origin(rows.lang, locale), origins or {}))
-        frame = to_frame(typed.columns | typed.companions, rows.count)
-        return cls(frame, _merged(known, typed.types), [*rows.notes, *typed.notes])
+        columns = {name: BatchedColumn.of(to_arrow(values)) for name, values in rows.columns.items()}
+        typed, schema, notes = type_rows(columns, rows, rules, locale, origins)
+        return cls(whole_frame(typed, rows.count), schema, notes)
 
     @classmethod
     def untyped(cls, rows: Rows) -> "Dataset":
@@ -64,12 +62,35 @@ class Dataset:
         natives = {name: native_type(frame[label]) for name, label in labels.items() if name not in columns}
         if TOTAL in frame:
             columns[TOTAL] = from_series(frame[TOTAL])
-        typed = type_columns(columns, _settled_as_text(known, columns), defaultdict(Origin))
+        batched = {name: BatchedColumn.of(values) for name, values in columns.items()}
+        typed = type_columns(batched, _settled_as_text(known, columns), defaultdict(Origin))
         result = frame.copy(deep=False)
         for name, values in (typed.columns | typed.companions).items():
-            result[labels.get(name, name)] = to_pandas(values)
+            result[labels.get(name, name)] = to_pandas(values.whole())
         types = {name: kind for name, kind in natives.items() if kind} | typed.types
         return cls(result, _merged(known, types), typed.notes)
+
+
+def type_rows(
+    columns: Mapping[str, BatchedColumn],
+    rows: Rows,
+    rules: Mapping[str, TypeRule] | None,
+    locale: str | None,
+    origins: Mapping[str, Origin] | None,
+) -> tuple[dict[str, BatchedColumn], Schema, list[str]]:
+    """The typed columns, their schema and the notes. `columns` stand in for those of `rows`."""
+    known = Schema.from_json(rows.schema)
+    as_written = dict.fromkeys(rows.settled_text, _AS_TEXT)
+    rules = {**_settled_as_text(known, columns), **as_written, **(rules or {})}
+    typed = type_columns(columns, rules, defaultdict(lambda: Origin(rows.lang, locale), origins or {}))
+    return typed.columns | typed.companions, _merged(known, typed.types), [*rows.notes, *typed.notes]
+
+
+def whole_frame(columns: Mapping[str, BatchedColumn], count: int) -> pd.DataFrame:
+    def whole(column: BatchedColumn) -> Any:
+        return to_pandas(column.whole(), nullable=column.was_nullable)
+
+    return to_frame(dict(zip(columns, map_columns(whole, columns.values(), rows=count), strict=True)), count)
 
 
 def _is_untyped(series: pd.Series) -> bool:

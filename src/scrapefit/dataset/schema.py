@@ -10,8 +10,8 @@ import pandas as pd
 
 from scrapefit.dataset.expressions import evaluate
 from scrapefit.dataset.typing.arrow import from_series, holds_lists, to_arrow, to_pandas, with_items
+from scrapefit.dataset.typing.by_batch import stray_texts
 from scrapefit.dataset.typing.clean import cleaned_again, from_source
-from scrapefit.dataset.typing.columns import stray_texts
 from scrapefit.dataset.typing.convert import describe_strays
 from scrapefit.dataset.typing.replay import replay
 from scrapefit.errors import DataError, DataWarning

@@ -4,7 +4,8 @@ Parsers work out, once per shape, what each digit is worth; `Shapes.sum` then do
 """
 
 import re
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import compress
 from typing import Any
@@ -37,15 +38,36 @@ def _places_of(spelling: bytes, data: NDArray[np.uint8], offsets: NDArray[np.int
     return (starts[(ends <= cell_ends) & ~is_followed, None] + np.arange(len(spelling))).ravel()
 
 
-class Shapes:
+class Tally(ABC):
+    """A column's shapes, in the order of its cells, and how many cells have each. Its type is decided from these."""
+
+    def __init__(self, distinct: list[str], counts: list[int]) -> None:
+        self.distinct, self.counts, self.size = distinct, counts, sum(counts)
+        self.readings: dict[Any, Any] = {}  # what parsers have worked out, for them to use again
+        self.say_nothing = [shape.strip().lower() in MISSING_WORDS for shape in distinct]
+        self.said = self.size - self.count(self.say_nothing)  # how many cells say something
+
+    def count(self, by_shape: Sequence[Any]) -> int:
+        """How many cells have a shape whose value is true."""
+        return sum(compress(self.counts, by_shape))
+
+    @abstractmethod
+    def batches(self) -> Iterable["Shapes"]:
+        """For what only the cells themselves can tell. Each batch has its own `distinct`."""
+
+
+class Shapes(Tally):
+    """Of cells that are in memory."""
+
     def __init__(self, texts: Any) -> None:
         """`texts` is an Arrow array of large strings."""
         self._group(pa.concat_arrays([texts]) if texts.offset else texts)
         if has_foreign_digits("".join(self.distinct)):
             self._group(pa.array([text and with_ascii_digits(text) for text in texts.to_pylist()], texts.type))
-        self.readings: dict[Any, Any] = {}  # what parsers have worked out, for them to use again
-        self.say_nothing = [shape.strip().lower() in MISSING_WORDS for shape in self.distinct]
-        self.said = len(texts) - self.count(self.say_nothing)  # how many cells say something
+        super().__init__(self.distinct, np.bincount(self._shape_of).tolist())
+
+    def batches(self) -> Iterable["Shapes"]:
+        return [self]
 
     def _group(self, texts: Any) -> None:
         self.texts = texts
@@ -55,7 +77,6 @@ class Shapes:
         self._bytes = np.frombuffer(data_buffer or b"\0", np.uint8)
         if len(texts) > _FEW_CELLS or not self._group_few():
             self._group_many(offsets)
-        self.counts: list[int] = np.bincount(self._shape_of).tolist()
 
     def _group_few(self) -> bool:
         """False if a cell holds the NUL that is to part them."""
@@ -87,10 +108,6 @@ class Shapes:
         encoded = pc.call_function("dictionary_encode", [shaped], _NULL_IS_A_SHAPE)
         self.distinct = [shape or "" for shape in encoded.dictionary.to_pylist()]
         self._shape_of = np.frombuffer(encoded.buffers()[1], np.int32, len(shaped)).astype(np.intp)
-
-    def count(self, by_shape: Sequence[Any]) -> int:
-        """How many cells have a shape whose value is true."""
-        return sum(compress(self.counts, by_shape))
 
     def spread(self, by_shape: Sequence[Any]) -> NDArray[Any]:
         """One value for each shape, to one for each cell."""

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.combine import join as joining
 from scrapefit.dataset.combine.keys import Spellings
 from scrapefit.dataset.dataset import Dataset
@@ -17,7 +18,8 @@ from scrapefit.job.combining import Join
 def join(ours, theirs, *, on="key", typed=False, **keys):
     frames = pd.DataFrame(ours).assign(_url="ours"), pd.DataFrame(theirs).assign(_url="theirs")
     sides = [Dataset.from_frame(frame) if typed else Dataset(frame, Schema()) for frame in frames]
-    return joining.join(*sides, Join(url="theirs", on=on, **keys), name="join")
+    joined, matches = joining.join(*map(BatchedDataset.of, sides), Join(url="theirs", on=on, **keys), name="join")
+    return joined.whole(), matches
 
 
 def cells(dataset, name):

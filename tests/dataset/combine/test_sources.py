@@ -1,13 +1,15 @@
 import pandas as pd
 import pytest
 
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.combine.sources import stack_sources
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.errors import DataError
 
 
 def stack(**sources):
-    return stack_sources({name: Dataset.from_frame(pd.DataFrame(columns)) for name, columns in sources.items()})
+    typed = {name: Dataset.from_frame(pd.DataFrame(columns)) for name, columns in sources.items()}
+    return stack_sources({name: BatchedDataset.of(source) for name, source in typed.items()}).whole()
 
 
 def test_units_become_those_of_the_first_source_that_names_one():

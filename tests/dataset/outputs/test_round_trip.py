@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import scrapefit
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs.files import WRITERS
 from scrapefit.dataset.schema import Schema
@@ -64,7 +65,7 @@ def scalars(frame):
 def test_every_format_reads_back_as_the_same_values(name, frame):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"dataset.{name}")
-        WRITERS[name](Dataset(frame, Schema()), path)
+        WRITERS[name](BatchedDataset.of(Dataset(frame, Schema())), path)
         assert cells(read_data(path).frame) == cells(frame)
 
 

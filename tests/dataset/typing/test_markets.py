@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scrapefit.dataset.batches.column import BatchedColumn
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.typing.decision import Origin
@@ -24,7 +26,8 @@ MANUAL = (Path(__file__).parents[3] / "docs/typing.md").read_text(encoding="utf-
 
 
 def dataset(cells, lang=None, earlier=None, fetched_at=None, **rule):
-    origins = {"x": Origin(lang, earlier=earlier, fetched_at=fetched_at)}
+    times = None if fetched_at is None else BatchedColumn.of(pa.array(fetched_at))
+    origins = {"x": Origin(lang, earlier=earlier, fetched_at=times)}
     return Dataset.from_rows(Rows({"x": cells}, len(cells)), {"x": TypeRule(**rule)} if rule else {}, origins=origins)
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from scrapefit.author.picker.block import Block
 from scrapefit.author.picker.columns import shown_name
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.steps import shape
 from scrapefit.dataset.steps.context import Context
@@ -68,4 +69,4 @@ def _shaped(block: Block, dataset: Dataset) -> pd.DataFrame:
     job = block.file.job
     if job.follow or job.each:
         return dataset.frame.rename(columns=job.dataset.rename).drop(columns=list(job.dataset.drop), errors="ignore")
-    return shape(dataset, Context(settings=job.dataset)).frame
+    return shape(BatchedDataset.of(dataset), Context(settings=job.dataset)).whole().frame

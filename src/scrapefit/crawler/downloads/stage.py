@@ -43,7 +43,8 @@ def download_files(session: Session, cache: PageCache, result: CrawlResult, opti
         headers = tuple((name, session.plan.secrets.fill(value)) for name, value in fixed.items())
         for name in _downloaded_fields(block):
             downloads.get(list(dict.fromkeys(url for page in level.pages for url in _urls(page, name))), headers)
-            level.pages[:] = [_with_paths(page, name, downloads.paths) for page in level.pages]
+            for at, page in enumerate(level.pages):
+                level.pages[at] = _with_paths(page, name, downloads.paths)
 
 
 def _downloaded_fields(block: PageBlock) -> list[str]:

@@ -21,7 +21,7 @@ from scrapefit.crawler.spider.starts import Starts
 from scrapefit.extract.page_rows import NO_LINK, PageRows, Position
 
 _LOOK_AHEAD = 20_000  # tasks that are made and not yet finished
-_AT_A_TIME = 500  # so that the first pages are on their way while later ones are still being listed
+_AT_A_TIME = 100  # so that the first pages are on their way while later ones are still being listed
 
 
 class _Unlisted(NamedTuple):

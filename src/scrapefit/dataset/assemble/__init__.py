@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import pyarrow as pa
-
 from scrapefit.dataset.assemble.follow import join_followed
 from scrapefit.dataset.assemble.level import stack_pages
 from scrapefit.dataset.typing.decision import Origin
@@ -13,6 +11,7 @@ from scrapefit.extract.page_rows import PageRows
 from scrapefit.extract.rows import Rows
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.rules import TypeRule
+from scrapefit.spill import Spool
 
 
 class Fill(NamedTuple):
@@ -24,7 +23,7 @@ class Fill(NamedTuple):
 
 @dataclass
 class Assembly:
-    rows: Rows
+    rows: Rows  # its columns are batched
     type_rules: dict[str, TypeRule]
     origins: dict[str, Origin]
     fills: list[Fill]
@@ -32,9 +31,9 @@ class Assembly:
 
 
 def assemble(
-    blocks: Sequence[PageBlock], pages_by_level: Sequence[list[PageRows]], lost_branches: Mapping[int, str]
+    blocks: Sequence[PageBlock], pages_by_level: Sequence[Spool[PageRows]], lost_branches: Mapping[int, str]
 ) -> Assembly:
-    """`pages_by_level` holds the pages of each block. Their rows are moved out of them, not copied."""
+    """`pages_by_level` holds the pages of each block."""
     errors = {**lost_branches, **_empty_branches(blocks, pages_by_level)}
     levels = [stack_pages(block, pages) for block, pages in zip(blocks, pages_by_level, strict=True)]
     fills = [_fill(level.block, level.rows) for level in levels]
@@ -43,7 +42,6 @@ def assemble(
     joined = levels.pop()
     while levels:
         joined = join_followed(levels.pop(), joined, errors)
-    pa.default_memory_pool().release_unused()  # Arrow would keep the chunks' memory for itself
 
     rows = joined.rows
     rows.columns = {name: rows.columns[name] for name in sorted(rows.columns, key=lambda name: name.startswith("_"))}
@@ -52,7 +50,7 @@ def assemble(
     )
 
 
-def _empty_branches(blocks: Sequence[PageBlock], pages_by_level: Sequence[list[PageRows]]) -> dict[int, str]:
+def _empty_branches(blocks: Sequence[PageBlock], pages_by_level: Sequence[Spool[PageRows]]) -> dict[int, str]:
     """A followed list may well be empty, but a followed detail page should give its one row."""
     return {
         page.branch: "nothing on the page matched"

@@ -1,9 +1,7 @@
 """The rows of followed pages, joined to the rows whose links led to them."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,10 +10,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from scrapefit.dataset.assemble.level import Level
+from scrapefit.dataset.batches.column import BatchedColumn
+from scrapefit.dataset.batches.pairs import pair_rows
 from scrapefit.dataset.typing.arrow import TEXT
 from scrapefit.dataset.typing.decision import Origin
-from scrapefit.extract.page_rows import NO_LINK, PageRows
-from scrapefit.extract.rows import free_name
+from scrapefit.extract.page_rows import NO_LINK
+from scrapefit.extract.rows import Rows, free_name
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 
 _SHARED_COLUMNS = ("_url", "_parent", "_error", "_total")  # one for both levels, in which the child's value wins
@@ -23,64 +23,63 @@ _SHARED_COLUMNS = ("_url", "_parent", "_error", "_total")  # one for both levels
 
 def join_followed(parent: Level, child: Level, errors: Mapping[int, str]) -> Level:
     """A left join. `errors` says, for a branch that gave nothing, why."""
-    followed = np.fromiter(chain.from_iterable(page.children or () for page in parent.pages), np.int64)
-    parent_rows, child_rows = matching_rows(followed, child.branches)
+    parent_rows, child_rows = pair_rows(
+        map(np.asarray, parent.followed),
+        _rows_by_branch(child.branches),
+        parent.followed.spill,
+        bytes_per_row=_bytes_per_row(parent.rows) + _bytes_per_row(child.rows),
+    )
     columns = {name: values.take(parent_rows) for name, values in parent.rows.columns.items()}
-    child_columns = {name: values.take(child_rows) for name, values in child.rows.columns.items()}
+    child_columns = dict(child.rows.columns)
 
-    if child.block.has_many_rows or len(parent_rows) > len(followed):
-        columns["_parent"] = pa.array(_row_ids(parent.pages), TEXT).take(parent_rows)
+    if child.block.has_many_rows or len(parent_rows) > parent.rows.count:
+        columns["_parent"] = parent.row_ids.take(parent_rows)
     elif "_parent" not in child_columns:
         del child_columns["_url"]  # a detail page only adds to its parent's row
-    causes = ["no link to follow" if branch == NO_LINK else errors.get(branch) for branch in followed.tolist()]
-    if any(causes):
-        columns["_error"] = pa.array(causes, TEXT).take(parent_rows)
+    causes = parent.followed.map(lambda branches: _causes(branches, errors))
+    if causes.filled:
+        columns["_error"] = causes.take(parent_rows)
 
     new_names: dict[str, str] = {}
     for name, values in child_columns.items():
         if name in _SHARED_COLUMNS and name in columns:
-            columns[name] = pc.coalesce(values, columns[name])
+            columns[name] = values.take(child_rows).map(pc.coalesce, columns[name])
         else:
             new_names[name] = free_name(name, columns)
-            columns[new_names[name]] = values
+            columns[new_names[name]] = values.take(child_rows)
 
     child_origins = {new: child.origins.get(old, Origin()) for old, new in new_names.items()}
     notes = list(dict.fromkeys([*parent.rows.notes, *child.rows.notes]))
     return replace(
         parent,
         rows=replace(parent.rows, columns=columns, count=len(parent_rows), notes=notes, lang=None),
-        branches=parent.branches[parent_rows],
+        branches=parent.branches.take(parent_rows),
         type_rules=_joined_rules(parent, child, new_names),
         origins=_for_rows(parent.origins, parent_rows) | _for_rows(child_origins, child_rows),
     )
 
 
-def _row_ids(pages: list[PageRows]) -> list[str]:
-    """Pages that were posted to one address number their rows on from each other."""
-    ids: list[str] = []
-    counts: Counter[str] = Counter()
-    for page in pages:
-        ids += (f"{page.url}#row-{counts[page.url] + number}" for number in range(1, page.row_count + 1))
-        counts[page.url] += page.row_count
-    return ids
+def _rows_by_branch(branches: BatchedColumn) -> NDArray[np.int64]:
+    counts = np.zeros(0, np.int64)
+    for batch in branches:  # they rise, so each batch reaches at least as far as those before it
+        earlier, counts = counts, np.bincount(np.asarray(batch), minlength=len(counts))
+        counts[: len(earlier)] += earlier
+    return counts
 
 
-def matching_rows(followed: NDArray[np.int64], child_branches: NDArray[np.int64]) -> tuple[NDArray[np.int64], Any]:
-    """For each joined row, its parent's row and its child's, which is null where the parent has no child."""
-    first_child = np.searchsorted(child_branches, followed, "left")
-    child_counts = np.searchsorted(child_branches, followed, "right") - first_child
-    repeats = np.maximum(child_counts, 1)
-    parent_rows = np.repeat(np.arange(len(followed)), repeats)
-    nth_child = np.arange(len(parent_rows)) - np.repeat(np.cumsum(repeats) - repeats, repeats)
-    return parent_rows, pa.array(first_child[parent_rows] + nth_child, mask=child_counts[parent_rows] == 0)
+def _bytes_per_row(rows: Rows) -> float:
+    return float(sum(column.nbytes for column in rows.columns.values()) / max(rows.count, 1))
 
 
-def _for_rows(origins: Mapping[str, Origin], rows: Any) -> dict[str, Origin]:
-    """Each cell keeps the time of its own page. The columns of one level go on sharing one array of them."""
-    times = {id(origin.fetched_at): origin.fetched_at for origin in origins.values() if origin.fetched_at is not None}
-    # A row without a child has no cell either, so any time will do for it.
-    taken = {key: pa.array(seconds).take(rows).fill_null(0).to_numpy() for key, seconds in times.items()}
-    return {name: origin._replace(fetched_at=taken.get(id(origin.fetched_at))) for name, origin in origins.items()}
+def _causes(branches: Any, errors: Mapping[int, str]) -> Any:
+    return pa.array(["no link to follow" if each == NO_LINK else errors.get(each) for each in branches.tolist()], TEXT)
+
+
+def _for_rows(origins: Mapping[str, Origin], rows: BatchedColumn) -> dict[str, Origin]:
+    """Each cell keeps the time of its own page. The columns of one level go on sharing one column of them."""
+    times = {origin.fetched_at for origin in origins.values()}
+    taken = {seconds: None if seconds is None else seconds.take(rows) for seconds in times}
+    return {name: origin._replace(fetched_at=taken[origin.fetched_at]) for name, origin in origins.items()}
 
 
 def _joined_rules(parent: Level, child: Level, new_names: Mapping[str, str]) -> dict[str, TypeRule]:

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scrapefit.dataset.batches.pairs import NO_KEY
 from scrapefit.dataset.typing.arrow import TEXT, as_text, to_arrow
 
-NO_KEY = -1
 _FEW_KEYS = 500  # that can all be compared with a misspelt one
 _NEIGHBOURS = 20  # of more, those that begin most like it, and as many that end so
 

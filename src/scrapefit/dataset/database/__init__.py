@@ -8,7 +8,7 @@ from scrapefit.errors import UsageError
 from scrapefit.job.job import Job
 
 if TYPE_CHECKING:
-    from scrapefit.dataset.dataset import Dataset
+    from scrapefit.dataset.batches.dataset import BatchedDataset
 
 
 def require_database(job: Job, folder: Path | None) -> None:
@@ -25,7 +25,7 @@ def require_database(job: Job, folder: Path | None) -> None:
         Owner.of(job, folder).require_free_or_own(connection, job.dataset.database.table)
 
 
-def write_database(dataset: "Dataset", job: Job, folder: Path | None) -> None:
+def write_database(dataset: "BatchedDataset", job: Job, folder: Path | None) -> None:
     if job.dataset.database is None:
         return
     from scrapefit.dataset.database.connection import transaction
@@ -33,4 +33,4 @@ def write_database(dataset: "Dataset", job: Job, folder: Path | None) -> None:
     from scrapefit.dataset.database.table import fill_table
 
     with transaction(job.dataset.database, job.folder) as connection:
-        fill_table(connection, job.dataset.database.table, dataset.frame, Owner.of(job, folder))
+        fill_table(connection, job.dataset.database.table, dataset, Owner.of(job, folder))

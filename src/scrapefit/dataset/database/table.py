@@ -1,15 +1,18 @@
-"""A frame's rows in place of a table's. The table itself stays, with the user's grants, indexes and views."""
+"""A dataset's rows in place of a table's. The table itself stays, with the user's grants, indexes and views."""
 
 import logging
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import sqlalchemy as sa
 
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.database.names import distinct_names
 from scrapefit.dataset.database.ownership import Owner
-from scrapefit.dataset.outputs.cells import dates_as_text, is_whole_days, lists_as_json
+from scrapefit.dataset.outputs.cells import date_forms, dates_as_text, lists_as_json, records
 
 logger = logging.getLogger(__name__)
 
@@ -18,16 +21,18 @@ _POSTGRES_SYSTEM_COLUMNS = ("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid")
 _TYPES: dict[str, Any] = {"i": sa.BigInteger, "u": sa.BigInteger, "f": sa.Double, "b": sa.Boolean}
 
 
-def fill_table(connection: sa.Connection, name: str, frame: pd.DataFrame, owner: Owner) -> None:
+def fill_table(connection: sa.Connection, name: str, dataset: BatchedDataset, owner: Owner) -> None:
     owner.require_free_or_own(connection, name)
-    logger.info("Writing %d rows to the table %s", len(frame), name)
+    logger.info("Writing %d rows to the table %s", dataset.row_count, name)
     dialect = connection.dialect
     reserved = _POSTGRES_SYSTEM_COLUMNS if dialect.name == "postgresql" else ()
-    names = distinct_names(frame.columns, most_bytes=dialect.max_identifier_length, reserved=reserved)
+    names = distinct_names(dataset.columns, most_bytes=dialect.max_identifier_length, reserved=reserved)
     # A column's key names its parameter, so that no scraped name stands in a statement unquoted.
-    frame = frame.set_axis([f"c{number}" for number in range(len(names))], axis=1)
+    dataset = replace(dataset, columns={f"c{at}": column for at, column in enumerate(dataset.columns.values())})
+    forms = date_forms(dataset)
     columns = [
-        sa.Column(shown, _type_of(frame[key]), key=key, quote=True) for shown, key in zip(names, frame, strict=True)
+        sa.Column(shown, _type_of(forms.get(key, column.type)), key=key, quote=True)
+        for shown, (key, column) in zip(names, dataset.columns.items(), strict=True)
     ]
     table = sa.Table(name, sa.MetaData(), *columns, owner.mark(name), quote=True)
 
@@ -35,15 +40,17 @@ def fill_table(connection: sa.Connection, name: str, frame: pd.DataFrame, owner:
     connection.execute(table.delete())
     # The values are plain already. SQLite's date types would refuse text, and drop a time's zone.
     untyped = sa.Table(name, sa.MetaData(), *(_for_insert(column, dialect) for column in columns), quote=True)
-    for batch in pa.Table.from_pandas(_storable(frame, dialect), preserve_index=False).to_batches(_BATCH_ROWS):
-        if batch.num_rows:
-            connection.execute(untyped.insert(), batch.to_pylist())
+    rows = (row for frame in dataset.frames() for row in records(_storable(frame, dialect, forms)))
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        connection.execute(untyped.insert(), batch)
 
 
-def _type_of(column: pd.Series) -> Any:
-    if column.dtype.kind == "M":
-        return sa.Date() if is_whole_days(column) else sa.TIMESTAMP(timezone=column.dt.tz is not None)
-    return _TYPES.get(column.dtype.kind, sa.Text)()
+def _type_of(arrow_type: Any) -> Any:
+    if pa.types.is_date(arrow_type):
+        return sa.Date()
+    if pa.types.is_timestamp(arrow_type):
+        return sa.TIMESTAMP(timezone=arrow_type.tz is not None)
+    return _TYPES.get(pd.ArrowDtype(arrow_type).kind, sa.Text)()
 
 
 def _for_insert(column: sa.Column[Any], dialect: sa.Dialect) -> sa.Column[Any]:
@@ -51,10 +58,10 @@ def _for_insert(column: sa.Column[Any], dialect: sa.Dialect) -> sa.Column[Any]:
     return sa.Column(column.name, sa.Text() if is_text else column.type, key=column.key, quote=True)
 
 
-def _storable(frame: pd.DataFrame, dialect: sa.Dialect) -> pd.DataFrame:
+def _storable(frame: pd.DataFrame, dialect: sa.Dialect, forms: dict[str, Any]) -> pd.DataFrame:
     frame = lists_as_json(frame)
     if dialect.name == "sqlite":
-        return dates_as_text(frame)
+        return dates_as_text(frame, forms)
     if dialect.name == "postgresql":  # its text cannot hold this one character
         for name in frame.select_dtypes(["str", "category"]):
             frame[name] = frame[name].astype("str").str.replace("\0", "\N{REPLACEMENT CHARACTER}")

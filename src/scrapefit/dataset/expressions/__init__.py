@@ -128,10 +128,8 @@ def _comparison(op: ast.cmpop, left: pd.Series, right: pd.Series, frame: pd.Data
     if is_unknown.all():  # an empty column may have any type
         return pd.Series(pd.NA, index=frame.index, dtype="boolean")
     if is_date(left) or is_date(right):
-        by_day = _is_plain_date(left) or _is_plain_date(right)
-        left, right = comparable_dates(left, right, frame)
-        if by_day:
-            left, right = left.dt.normalize(), right.dt.normalize()
+        by_day = _are_plain_dates(left) | _are_plain_dates(right)
+        left, right = (side.mask(by_day, side.dt.normalize()) for side in comparable_dates(left, right, frame))
     elif types.is_integer_dtype(left) and types.is_integer_dtype(right):
         pass  # long identifiers would lose their last digits as floats
     elif types.is_numeric_dtype(left) or types.is_numeric_dtype(right):
@@ -139,8 +137,8 @@ def _comparison(op: ast.cmpop, left: pd.Series, right: pd.Series, frame: pd.Data
     return _OPERATORS[type(op)](left, right).astype("boolean").mask(is_unknown)
 
 
-def _is_plain_date(values: pd.Series) -> bool:
-    return is_text(values) and values.str.len().max() <= len("2024-01-31")
+def _are_plain_dates(values: pd.Series) -> pd.Series:
+    return values.str.len() <= len("2024-01-31") if is_text(values) else pd.Series(False, values.index)
 
 
 def _choice(condition: pd.Series, if_true: pd.Series, if_false: pd.Series) -> pd.Series:

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.outputs.csv import add_to_csv
 from scrapefit.dataset.outputs.destination import Destination
 from scrapefit.dataset.outputs.parquet_copy import copy_with_more_rows
@@ -22,7 +22,7 @@ _CSV_FILE = "changes.csv"
 _ROW_GROUP = 100_000  # of the earlier history, no more than this is in memory
 
 
-def write_changes(dataset: Dataset, settings: DatasetSettings, destination: Destination) -> list[Path]:
+def write_changes(dataset: BatchedDataset, settings: DatasetSettings, destination: Destination) -> list[Path]:
     if not isinstance(dataset, Tracked):
         return []
     parquet, csv = destination.drafts / CHANGES_FILE, destination.drafts / _CSV_FILE

@@ -10,15 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from scrapefit.dataset.dataset import Dataset
-from scrapefit.dataset.outputs.cells import dates_as_text, lists_as_json
+from scrapefit.dataset.batches.dataset import BatchedDataset
+from scrapefit.dataset.outputs.cells import dates_as_text, frames_with_text_dates, lists_as_json
 from scrapefit.dataset.typing.arrow import TEXT, from_series, to_pandas
 from scrapefit.extract.files.written import FORMULA_START
 
 
-def write_csv(dataset: Dataset, path: Path) -> None:
+def write_csv(dataset: BatchedDataset, path: Path) -> None:
     with path.open("wb") as file:
-        add_to_csv(dataset.frame, file)
+        for frame in frames_with_text_dates(dataset):
+            add_to_csv(frame, file)
 
 
 def add_to_csv(frame: pd.DataFrame, file: BinaryIO) -> None:

@@ -5,13 +5,18 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.batches.dataset import BatchedDataset
+from scrapefit.dataset.outputs.cells import arrow_schema
 from scrapefit.extract.files.written import SCHEMA_KEY
 
-_ROW_GROUP = 400_000
 
-
-def write_parquet(dataset: Dataset, path: Path) -> None:
-    table = pa.Table.from_pandas(dataset.frame, preserve_index=False)
-    metadata = {**table.schema.metadata, SCHEMA_KEY: dataset.schema.to_json()}
-    pq.write_table(table.replace_schema_metadata(metadata), path, compression="zstd", row_group_size=_ROW_GROUP)
+def write_parquet(dataset: BatchedDataset, path: Path) -> None:
+    """Each batch is a row group."""
+    fields = arrow_schema(dataset)
+    # What pandas notes of a frame lets it read back the same dtypes.
+    no_rows = dataset.frame_of({field.name: pa.nulls(0, field.type) for field in fields}, 0)
+    for_pandas = pa.Table.from_pandas(no_rows, fields, preserve_index=False).schema.metadata
+    fields = fields.with_metadata({**for_pandas, SCHEMA_KEY: dataset.schema.to_json()})
+    with pq.ParquetWriter(path, fields, compression="zstd") as writer:
+        for batch in dataset.batches():
+            writer.write_table(pa.table(batch, fields))

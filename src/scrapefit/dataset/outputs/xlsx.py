@@ -7,15 +7,21 @@ from typing import Any
 
 import pandas as pd
 
-from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.outputs.cells import iso_dates, layout, lists_as_json, records
 from scrapefit.errors import DataError
 from scrapefit.extract.files.written import LAYOUT_NAME
+from scrapefit.memory import Need
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CELL = 1_048_575, 16_384, 32_767
 _MAX_DIGITS = 15
 _FIRST_DATE = pd.Timestamp("1900-03-01")  # before it, Excel's calendar is wrong or absent
 _OPTIONS = {"constant_memory": True, "remove_timezone": True}
+_TOO_LARGE = (
+    f"Excel holds at most {_MAX_ROWS:,} rows, {_MAX_COLUMNS:,} columns and {_MAX_CELL:,} characters in a cell; "
+    "take xlsx out of `dataset.formats`."
+)
+_NEED = Need(step="The Excel file", copies=2, advice="Take xlsx out of `dataset.formats`.")
 
 
 class _AllDigits(float):
@@ -25,12 +31,15 @@ class _AllDigits(float):
         return float.__repr__(self)
 
 
-def write_xlsx(dataset: Dataset, path: Path) -> None:
+def write_xlsx(dataset: BatchedDataset, path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    frame = lists_as_json(dataset.frame)
-    _require_room(frame)
+    if dataset.row_count > _MAX_ROWS or len(dataset.columns) > _MAX_COLUMNS:
+        raise DataError(_TOO_LARGE)
+    frame = lists_as_json(dataset.whole(_NEED).frame)
+    if _has_long_cell(frame):
+        raise DataError(_TOO_LARGE)
     for name, column in frame.items():
         frame[name] = _as_excel_keeps(column)
     try:
@@ -82,9 +91,6 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any, date_format: Any)
         sheet.write_string(row, column, str(value))
 
 
-def _require_room(frame: pd.DataFrame) -> None:
+def _has_long_cell(frame: pd.DataFrame) -> bool:
     texts = frame.select_dtypes(["str", "object", "category"])
-    has_long_cell = any((column.astype("str").str.len() > _MAX_CELL).any() for _, column in texts.items())
-    if len(frame) > _MAX_ROWS or len(frame.columns) > _MAX_COLUMNS or has_long_cell:
-        limits = f"{_MAX_ROWS:,} rows, {_MAX_COLUMNS:,} columns and {_MAX_CELL:,} characters in a cell"
-        raise DataError(f"Excel holds at most {limits}; take xlsx out of `dataset.formats`.")
+    return any((column.astype("str").str.len() > _MAX_CELL).any() for _, column in texts.items())

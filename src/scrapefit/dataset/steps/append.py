@@ -2,32 +2,36 @@
 
 from dataclasses import replace
 
-from scrapefit.dataset.dataset import Dataset
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.steps.context import Context
 from scrapefit.dataset.steps.continued import continued, run_stamp
-from scrapefit.dataset.steps.filters import repeats
+from scrapefit.dataset.steps.repeats import without_repeats
 
 STAMP = "_fetched_at"
 
 
-def append(dataset: Dataset, context: Context) -> Dataset:
-    dataset = replace(dataset, frame=dataset.frame.assign(**{STAMP: run_stamp(context.started)}))
+def append(dataset: BatchedDataset, context: Context) -> BatchedDataset:
+    dataset = dataset.with_columns({STAMP: dataset.constant(_stamp(context.started))})
     earlier = context.earlier
     if earlier is None:
         return dataset
-    if dataset.frame.empty:
+    if not dataset.row_count:
         return replace(earlier, notes=dataset.notes)
 
     dataset = continued(earlier, dataset, key="dataset.append")
-    if not context.settings.unique:
-        return dataset
-    is_replaced = repeats(dataset.frame, context.settings.unique, keep="last")
-    return replace(dataset, frame=dataset.frame[~is_replaced].reset_index(drop=True))
+    return without_repeats(dataset, context.settings.unique, keep="last") if context.settings.unique else dataset
 
 
-def without_run(history: Dataset, started: float) -> Dataset | None:
+def without_run(history: BatchedDataset, started: float) -> BatchedDataset | None:
     """The other runs' rows, if there are any. A run that is resumed or read again replaces its own."""
-    frame = history.frame
-    if STAMP in frame:
-        frame = frame[frame[STAMP] != run_stamp(started)]
-    return None if frame.empty else replace(history, frame=frame)
+    if STAMP in history.columns:
+        stamps, own = history.columns[STAMP], _stamp(started)
+        history = history.filtered(stamps.map(lambda batch: pc.not_equal(batch, own).fill_null(True)))
+    return history if history.row_count else None
+
+
+def _stamp(started: float) -> pa.Scalar:
+    return pa.scalar(run_stamp(started), pa.timestamp("us", "UTC"))

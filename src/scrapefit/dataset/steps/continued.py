@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from scrapefit.dataset.dataset import Dataset
+from scrapefit.dataset.batches.column import BatchedColumn
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.schema import Schema
-from scrapefit.dataset.stack import MixedColumn, filled_columns, stacked
-from scrapefit.dataset.typing.replay import in_unit_of
+from scrapefit.dataset.stack import MixedColumn, stacked
+from scrapefit.dataset.typing.replay import scaled, unit_factor
 from scrapefit.errors import DataError
 from scrapefit.job.expression import parse_expression, with_columns_renamed
 from scrapefit.values.column_type import ColumnType
@@ -19,29 +20,29 @@ class _Differs(Exception):
         super().__init__(f"{name!r} {change}. {advice} it a new name, or start anew with another --out.")
 
 
-def continued(earlier: Dataset, latest: Dataset, *, key: str) -> Dataset:
+def continued(earlier: BatchedDataset, latest: BatchedDataset, *, key: str) -> BatchedDataset:
     """All the rows of both, in the earlier units. `key` is the job's, for a message."""
-    frame = latest.frame.copy(deep=False)
+    converted, were_filled = {}, set(earlier.filled_columns)
     try:
-        for name in filled_columns(earlier.frame) & filled_columns(frame):
+        for name in filter(were_filled.__contains__, latest.filled_columns):
             _require_same_formula(name, earlier.schema, latest.schema)
-            frame[name] = _in_earlier_unit(name, latest, earlier.schema)
-        frame = _stacked(earlier.frame, frame)
+            converted[name] = _in_earlier_unit(name, latest, earlier.schema)
+        both = _stacked(earlier, latest.with_columns(converted))
     except _Differs as difference:
         raise DataError(f"{key}: {difference}") from None
-    return replace(latest, frame=frame, schema=_lasting_schema(earlier.schema, latest))
+    return replace(both, schema=_lasting_schema(earlier.schema, latest), notes=latest.notes)
 
 
 def run_stamp(started: float) -> pd.Timestamp:
     return pd.Timestamp(started, unit="s", tz="UTC").floor("us").as_unit("us")
 
 
-def _in_earlier_unit(name: str, latest: Dataset, before: Schema) -> pd.Series:
+def _in_earlier_unit(name: str, latest: BatchedDataset, before: Schema) -> BatchedColumn:
     old, new = before.types.get(name, ColumnType()), latest.schema.types.get(name, ColumnType())
-    converted = in_unit_of(latest.frame[name], new, old)
-    if converted is None:
+    factor = unit_factor(new, old)
+    if factor is None:
         raise _Differs(name, f"was in {old.shown_unit} before and is in {new.shown_unit} now")
-    return converted
+    return scaled(latest.columns[name], factor)
 
 
 def _require_same_formula(name: str, before: Schema, now: Schema) -> None:
@@ -57,7 +58,7 @@ def _formula(name: str, schema: Schema) -> str:
     return f"derived as `{ast.unparse(parse_expression(as_written))}`"
 
 
-def _stacked(earlier: pd.DataFrame, latest: pd.DataFrame) -> pd.DataFrame:
+def _stacked(earlier: BatchedDataset, latest: BatchedDataset) -> BatchedDataset:
     try:
         return stacked({"earlier": earlier, "latest": latest})
     except MixedColumn as mixed:
@@ -66,14 +67,14 @@ def _stacked(earlier: pd.DataFrame, latest: pd.DataFrame) -> pd.DataFrame:
         raise _Differs(mixed.name, change, advice="State its type under `types`, or give") from None
 
 
-def _lasting_schema(before: Schema, latest: Dataset) -> Schema:
+def _lasting_schema(before: Schema, latest: BatchedDataset) -> Schema:
     """What earlier runs showed of a column, such as its unit, outlasts a run that does not show it."""
-    filled = filled_columns(latest.frame)
+    filled = set(latest.filled_columns)
     types = latest.schema.types | before.types
     for name, new in latest.schema.types.items():
         if name in filled:
             types[name] = _with_what_was_known(new, types[name])
-    gone = {name: formula for name, formula in before.derived.items() if name not in latest.frame}
+    gone = {name: formula for name, formula in before.derived.items() if name not in latest.columns}
     return replace(latest.schema, types=types, derived=gone | latest.schema.derived)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from scrapefit.column_names import EXCLUDED, FIRST_SEEN, LAST_SEEN, STATUS
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.steps.columns import require_columns
 from scrapefit.dataset.steps.context import Context
@@ -26,14 +27,16 @@ from scrapefit.dataset.tracking.compare import (
 from scrapefit.dataset.tracking.keys import Positions, first_positions, one_row_per_key
 from scrapefit.dataset.typing.arrow import from_series, to_pandas
 from scrapefit.errors import DataError
+from scrapefit.memory import Need
 
 CHANGES = ("new", "changed", "gone", "back")
 
 _BOOKKEEPING = [FIRST_SEEN, LAST_SEEN, STATUS, EXCLUDED]
+_NEED = Need(step="dataset.track", copies=5, advice="Leave out columns with `drop`, or use `append` in its place.")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tracked(Dataset):
+class Tracked(BatchedDataset):
     started: float
     changes: pd.DataFrame  # what this run adds to the history
     counts: dict[str, int]  # of rows, for each kind of change
@@ -50,7 +53,10 @@ class _Matched:
     is_seen: Mask
 
 
-def track(dataset: Dataset, context: Context) -> Tracked:
+def track(batched: BatchedDataset, context: Context) -> Tracked:
+    held = [each for each in (batched, context.earlier, context.unfiltered) if each]
+    _NEED.require(size=sum(each.nbytes for each in held), rows=sum(each.row_count for each in held))
+    dataset = batched.whole()
     keys, now = context.settings.track, run_stamp(context.started)
     if taken := [name for name in _BOOKKEEPING if name in dataset.frame]:
         raise DataError(
@@ -60,9 +66,9 @@ def track(dataset: Dataset, context: Context) -> Tracked:
     if dataset.frame.empty:
         latest = _with_no_rows(dataset, keys)
     else:
-        require_columns("dataset.track", keys, dataset.frame)
+        require_columns("dataset.track", keys, batched.columns)
         latest = one_row_per_key(dataset, keys)
-    earlier = _as_the_job_now_says(context.earlier, latest, context)
+    earlier = _as_the_job_now_says(context.earlier.whole() if context.earlier else None, latest, context)
     rows = _match(earlier, latest, context)
 
     past = earlier.frame.reindex(pd.RangeIndex(len(rows.before)), columns=[FIRST_SEEN, LAST_SEEN, STATUS])
@@ -89,10 +95,9 @@ def track(dataset: Dataset, context: Context) -> Tracked:
     frame[FIRST_SEEN] = past[FIRST_SEEN].astype("datetime64[us, UTC]").mask(rows.is_new, now)
     frame[LAST_SEEN] = past[LAST_SEEN].astype("datetime64[us, UTC]").mask(rows.is_seen, now)
     frame[STATUS] = pd.array(status, "str")
+    tracked = Dataset(frame[sorted(frame, key=lambda name: name.startswith("_"))], rows.both.schema, latest.notes)
     return Tracked(
-        frame=frame[sorted(frame, key=lambda name: name.startswith("_"))],
-        schema=rows.both.schema,
-        notes=latest.notes,
+        **vars(BatchedDataset.of(tracked)),
         started=context.started,
         changes=_history_rows(frame[list(keys)], happened, changed_cells, now),
         counts={change: int(rows.sum()) for change, rows in happened.items()},
@@ -128,11 +133,14 @@ def _as_the_job_now_says(earlier: Dataset | None, latest: Dataset, context: Cont
 def _match(earlier: Dataset, latest: Dataset, context: Context) -> _Matched:
     """A row that `where` removes goes on being tracked if it ever was, and is otherwise left out."""
     known, kept = len(earlier.frame), len(latest.frame)
-    both = replace(earlier, frame=earlier.frame.drop(columns=[FIRST_SEEN, LAST_SEEN, STATUS], errors="ignore"))
-    both = continued(both, latest, key="dataset.track") if known else latest
-    if known and context.unfiltered:
-        excluded = replace(context.unfiltered, frame=context.unfiltered.frame.assign(**{EXCLUDED: True}))
-        both = continued(both, excluded, key="dataset.track")
+    both = latest
+    if known:
+        stack = BatchedDataset.of(earlier).without([FIRST_SEEN, LAST_SEEN, STATUS])
+        stack = continued(stack, BatchedDataset.of(latest), key="dataset.track")
+        if unfiltered := context.unfiltered:
+            excluded = unfiltered.with_columns({EXCLUDED: unfiltered.constant(True)})
+            stack = continued(stack, replace(excluded, spill=stack.spill), key="dataset.track")
+        both = stack.whole()
 
     firsts = first_positions(both.frame, context.settings.track)
     positions = np.arange(len(firsts))

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from pandas.api.internals import create_dataframe_from_blocks
 
 from scrapefit.extract.rows import Column
-from scrapefit.extract.threads import map_columns
 from scrapefit.values.hinted import Hinted, exact_number, hint_of
 from scrapefit.values.missing import MISSING_WORDS
 
@@ -25,7 +24,7 @@ _TEXT_TYPES = (TEXT, pa.string(), pa.string_view(), pa.null())
 _TEXT_DTYPE = pd.StringDtype("pyarrow", na_value=np.nan)
 _INTEGER = pa.int64()
 _NUMPY_TYPES = (_INTEGER, pa.float64(), pa.timestamp("us"))
-_NULLABLE = {pa.bool_(): pd.BooleanDtype()}
+_NULLABLE = {_INTEGER: pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 
 _TEXT_AND_HINT = pa.struct({"text": TEXT, "hint": TEXT})
 
@@ -74,28 +73,6 @@ def to_arrow(column: Column) -> Any:
         return _from_mixed(column)
 
 
-def concatenated(parts: Sequence[Any]) -> Any:
-    """Parts of one column. They become text if their types cannot be reconciled."""
-    if len(parts) <= 1:
-        return parts[0] if parts else pa.array([], TEXT)
-    types = {part.type for part in parts if part.null_count < len(part)}
-    if types == {TEXT, HINTED}:
-        parts = [_with_hints(as_text(part), for_reading(part)) for part in parts]
-        return pa.concat_arrays(parts)
-    if types == {pa.int64(), pa.float64()}:
-        types = {pa.float64()}
-    if len(types) != 1:
-        return to_arrow([value for part in parts for value in part.to_pylist()])
-    common = types.pop()
-    return pa.concat_arrays([_cast(part, common) for part in parts])
-
-
-def _cast(array: Any, arrow_type: Any) -> Any:
-    if array.type == arrow_type:
-        return array
-    return pa.nulls(len(array), arrow_type) if array.null_count == len(array) else array.cast(arrow_type)
-
-
 def from_series(series: pd.Series) -> Any:
     if series.dtype == object:
         return to_arrow(
@@ -133,10 +110,10 @@ def _from_texts(cells: Sequence[str | None]) -> Any:
         texts = _blanks_to_null(texts)
     if Hinted not in set(map(type, cells)):
         return texts
-    return _with_hints(texts, pa.array([cell and hint_of(cell) for cell in cells], TEXT))
+    return with_hints(texts, pa.array([cell and hint_of(cell) for cell in cells], TEXT))
 
 
-def _with_hints(texts: Any, hints: Any) -> Any:
+def with_hints(texts: Any, hints: Any) -> Any:
     storage = pa.StructArray.from_arrays([texts, hints], fields=list(_TEXT_AND_HINT), mask=texts.is_null())
     return pa.ExtensionArray.from_storage(HINTED, storage)
 
@@ -146,7 +123,8 @@ def _blanks_to_null(texts: Any) -> Any:
     return pc.if_else(is_blank, _NO_TEXT, texts) if is_blank.true_count else texts
 
 
-def to_pandas(array: Any) -> Any:
+def to_pandas(array: Any, *, nullable: bool = False) -> Any:
+    """Whole numbers and booleans get a dtype with room for missing values if they have any, or with `nullable`."""
     if array.type in (TEXT, HINTED):
         return pd.arrays.ArrowStringArray(as_text(array), dtype=_TEXT_DTYPE)
     if pa.types.is_list(array.type) or pa.types.is_large_list(array.type):
@@ -156,9 +134,11 @@ def to_pandas(array: Any) -> Any:
     if array.type == _INTEGER and array.null_count:
         values = np.frombuffer(array.buffers()[1], np.int64, array.offset + len(array))[array.offset :]
         return pd.arrays.IntegerArray(values.copy(), missing_in(array))
+    if array.type in _NULLABLE and (nullable or array.null_count):
+        return array.to_pandas(types_mapper=_NULLABLE.get).array
     if array.type in _NUMPY_TYPES:
         return array.to_numpy(zero_copy_only=False, writable=True)
-    return array.to_pandas(date_as_object=False, types_mapper=_NULLABLE.get if array.null_count else None).array
+    return array.to_pandas(date_as_object=False).array
 
 
 def missing_in(array: Any) -> NDArray[np.bool_]:
@@ -168,9 +148,9 @@ def missing_in(array: Any) -> NDArray[np.bool_]:
 
 
 def to_frame(columns: Mapping[str, Any], count: int) -> pd.DataFrame:
-    """Of Arrow arrays. The frame's own constructor takes longer over a small table than typing it does."""
+    """Of what `to_pandas` gives. The frame's own constructor takes longer over a small table than typing it does."""
     blocks = []
-    for at, values in enumerate(map_columns(to_pandas, columns.values(), rows=count)):
+    for at, values in enumerate(columns.values()):
         if len(values) != count:
             raise ValueError(f"column {at} has {len(values)} values for {count} rows")
         is_numpy = type(values) in (np.ndarray, pd.arrays.NumpyExtensionArray)

@@ -4,10 +4,12 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import pyarrow.compute as pc
 
+from scrapefit.dataset.batches.column import BatchedColumn
 from scrapefit.dataset.typing.arrow import TEXT, to_arrow
 from scrapefit.errors import DataError
 from scrapefit.job.rules import TypeRule
@@ -20,13 +22,13 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+Z?)?")
 
 
 class Cleaned(NamedTuple):
-    columns: dict[str, Any]
+    columns: dict[str, BatchedColumn]
     rules: dict[str, TypeRule]
     steps: dict[str, tuple[Cleaning, ...]]  # what each column's cells went through, here or when they were extracted
     sources: dict[str, str]  # for a regex's group, the column that it took the place of
 
 
-def clean_columns(columns: Mapping[str, Any], rules: Mapping[str, TypeRule]) -> Cleaned:
+def clean_columns(columns: Mapping[str, BatchedColumn], rules: Mapping[str, TypeRule]) -> Cleaned:
     """A regex's groups take their column's place and its rule, and then any rule of their own."""
     cleaned = Cleaned({}, dict(rules), {}, {})
     for name, column in columns.items():
@@ -66,10 +68,10 @@ def cleaned_again(column: Any, kind: ColumnType, name: str) -> Any:
     return column
 
 
-def _add(cleaned: Cleaned, name: str, column: Any, done: tuple[Cleaning, ...], steps: list[Cleaning]) -> None:
+def _add(cleaned: Cleaned, name: str, column: BatchedColumn, done: tuple[Cleaning, ...], steps: list[Cleaning]) -> None:
     steps = [step for step in steps if step.does_something]
     for step in steps:
-        column = _each_cell(column, step.clean)
+        column = column.map(partial(_each_cell, clean=step.clean))
     cleaned.columns[name] = column
     cleaned.steps[name] = (*done, *steps)
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import pandas as pd
 
+from scrapefit.dataset.batches.column import BatchedColumn
 from scrapefit.dataset.typing.arrow import TEXT, from_series
 from scrapefit.dataset.typing.dates import as_dates, as_months, has_dates_in_words, settle_dates
-from scrapefit.dataset.typing.decision import Decision, Origin, nearly_all
+from scrapefit.dataset.typing.decision import Decision, Origin
 from scrapefit.dataset.typing.numbers import as_numbers, settle_numbers, why_not_all_numbers
+from scrapefit.dataset.typing.tally import tally_if_regular, tally_of
 from scrapefit.extract.threads import map_columns
 from scrapefit.job.rules import TypeRule
 from scrapefit.values.column_type import ColumnType
@@ -20,14 +21,13 @@ __all__ = ["Origin", "decide", "why_not_numbers"]
 
 _SAMPLE = 24
 _SPREAD = [at * 0.6180339887 % 1 for at in range(_SAMPLE)]  # even, yet out of step with any pattern in the rows
-_MOST_SHAPES = 5000  # numbers and dates come in few shapes, however many there are
 _STARTS_WITH_A_FIGURE = re.compile(r"\D{0,30}\d")
 
 
 def decide(
-    columns: Mapping[str, Any], rules: Mapping[str, TypeRule], origins: Mapping[str, Origin]
+    columns: Mapping[str, BatchedColumn], rules: Mapping[str, TypeRule], origins: Mapping[str, Origin]
 ) -> dict[str, Decision]:
-    """`columns` are Arrow text arrays. Only columns in the same language are each other's neighbours."""
+    """`columns` hold text. Only columns in the same language are each other's neighbours."""
 
     def on_its_own(name: str) -> Decision:
         texts, origin = columns[name], origins[name]
@@ -54,10 +54,12 @@ def decide(
 def why_not_numbers(series: pd.Series) -> str | None:
     """The cause, if a text column looks like numbers but cannot be typed as numbers."""
     texts = from_series(series)
-    return why_not_all_numbers(Shapes(texts)) if texts.type == TEXT and _may_hold_figures(texts) else None
+    if texts.type != TEXT or not _may_hold_figures(BatchedColumn.of(texts)):
+        return None
+    return why_not_all_numbers(Shapes(texts))
 
 
-def _first_look(texts: Any, rule: TypeRule | None, language: str | None) -> Decision:
+def _first_look(texts: BatchedColumn, rule: TypeRule | None, language: str | None) -> Decision:
     """What the column's own values say. Text, unless nearly all of them are numbers or dates."""
     kind = ColumnType(language=language)
     if rule and rule.kind:
@@ -65,11 +67,11 @@ def _first_look(texts: Any, rule: TypeRule | None, language: str | None) -> Deci
     if not len(texts) or kind.format or (kind.declared and kind.family not in ("number", "date")):
         return Decision(kind)
     if kind.family == "number":
-        return as_numbers(Shapes(texts), kind) or Decision(kind)
+        return as_numbers(tally_of(texts), kind) or Decision(kind)
     if not kind.declared and not _may_hold_figures(texts):
         return Decision(kind)
-    shapes = Shapes(texts)
-    if not kind.declared and sum(sorted(shapes.counts)[-_MOST_SHAPES:]) < nearly_all(shapes):
+    shapes = tally_of(texts) if kind.declared else tally_if_regular(texts)
+    if shapes is None:
         return Decision(kind)
     if months := as_months(shapes, kind):
         return months
@@ -78,7 +80,7 @@ def _first_look(texts: Any, rule: TypeRule | None, language: str | None) -> Deci
     return as_dates(shapes, kind) or Decision(kind)
 
 
-def _continued(decision: Decision, texts: Any, rule: TypeRule | None, earlier: ColumnType) -> Decision:
+def _continued(decision: Decision, texts: BatchedColumn, rule: TypeRule | None, earlier: ColumnType) -> Decision:
     """One run's few cells do not change a column's kind: `Sold out` among three prices is a stray, as among 300."""
     if earlier.kind == "text" and rule is None:
         return Decision(ColumnType())
@@ -88,10 +90,11 @@ def _continued(decision: Decision, texts: Any, rule: TypeRule | None, earlier: C
     return _first_look(texts, insisting, decision.kind.language)
 
 
-def _may_hold_figures(texts: Any) -> bool:
+def _may_hold_figures(texts: BatchedColumn) -> bool:
     """A quick look at a spread of cells, which spares a column of words the full treatment."""
-    is_short = len(texts) <= 2 * _SAMPLE
-    sample = texts.to_pylist() if is_short else [texts[int(share * len(texts))].as_py() for share in _SPREAD]
+    count = len(texts)
+    is_short = count <= 2 * _SAMPLE
+    sample = texts.whole().to_pylist() if is_short else texts.values_at([int(share * count) for share in _SPREAD])
     said = [text for text in sample if text and text.strip().lower() not in MISSING_WORDS]
     figures = len(list(filter(_STARTS_WITH_A_FIGURE.match, said)))
     if is_short:

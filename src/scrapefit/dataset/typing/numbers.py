@@ -15,13 +15,13 @@ from scrapefit.values.numbers.marks import (
     depends_on_decimal,
     own_decimal,
 )
-from scrapefit.values.shapes import Shapes
+from scrapefit.values.shapes import Shapes, Tally
 
 _MOST_PLACEHOLDERS = 10
 _ADVICE = "If that is wrong, set `locale`, or `decimal` under `types`"
 
 
-def as_numbers(shapes: Shapes, kind: ColumnType) -> Decision | None:
+def as_numbers(shapes: Tally, kind: ColumnType) -> Decision | None:
     """None if too few cells are figures. `00417` and `3 days ago` are figures, and decide for text."""
     mark = own_decimal(shapes, kind)
     if kind.declared:
@@ -75,11 +75,11 @@ def _are_no_quantities(figures: Figures) -> bool:
     return any(figure.is_code for figure in found) or are_relative_dates(found)
 
 
-def _strays(shapes: Shapes, figures: Figures) -> list[bool]:
+def _strays(shapes: Tally, figures: Figures) -> list[bool]:
     return [not (figure or blank) for figure, blank in zip(figures, shapes.say_nothing, strict=True)]
 
 
-def _are_enough(shapes: Shapes, figures: Figures) -> bool:
+def _are_enough(shapes: Tally, figures: Figures) -> bool:
     count = shapes.count(figures)
     if count >= nearly_all(shapes):
         return True
@@ -90,7 +90,7 @@ def _are_enough(shapes: Shapes, figures: Figures) -> bool:
     return count >= NEARLY_ALL * (shapes.said - _placeholders(shapes, figures))
 
 
-def _placeholders(shapes: Shapes, figures: Figures) -> int:
+def _placeholders(shapes: Tally, figures: Figures) -> int:
     """How many cells say "Call for price" or the like: a few wordings, which repeat or are well outnumbered."""
     strays = zip(shapes.distinct, _strays(shapes, figures), strict=True)
     wordings = [is_stray and not any(map(str.isdigit, shape)) for shape, is_stray in strays]

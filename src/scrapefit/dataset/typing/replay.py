@@ -1,12 +1,15 @@
 """New rows, typed as a stored type says."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from scrapefit.dataset.typing.arrow import HINTED, TEXT, for_reading
+from scrapefit.dataset.batches.column import BatchedColumn
+from scrapefit.dataset.typing.arrow import HINTED, TEXT, for_reading, from_series, holds_lists, to_pandas, with_items
 from scrapefit.dataset.typing.convert import Converted, convert
 from scrapefit.values.column_type import ColumnType
 from scrapefit.values.numbers.column import fit_numbers
@@ -31,21 +34,35 @@ def replay(array: Any, kind: ColumnType) -> Converted:
     return convert(array, kind, shapes)
 
 
-def in_unit_of(column: pd.Series, kind: ColumnType, wanted: ColumnType) -> pd.Series | None:
-    """A typed column of numbers in the unit of another type, such as an earlier run's or another source's.
+def unit_factor(kind: ColumnType, wanted: ColumnType) -> Fraction | int | None:
+    """What brings a column of numbers to the unit of another type, such as an earlier run's or another source's.
 
     None if the currencies differ or the units do not convert. Where either names none, the values stay as they are.
     """
     if kind.currency and wanted.currency and kind.currency != wanted.currency:
         return None
     if not (kind.unit and wanted.unit):
-        return column
-    factor = conversion(kind.unit, wanted.unit, kind.language) or conversion(kind.unit, wanted.unit, wanted.language)
+        return 1
+    return conversion(kind.unit, wanted.unit, kind.language) or conversion(kind.unit, wanted.unit, wanted.language)
+
+
+def scaled(column: BatchedColumn, factor: Fraction | int) -> BatchedColumn:
+    def times_factor(numbers: Any) -> Any:
+        if holds_lists(numbers):
+            return with_items(numbers, times_factor(numbers.flatten()))
+        floats = numbers.cast(pa.float64(), safe=False)
+        return pc.divide(pc.multiply(floats, float(factor.numerator)), float(factor.denominator))
+
+    return column if factor == 1 else column.map(times_factor)
+
+
+def in_unit_of(column: pd.Series, kind: ColumnType, wanted: ColumnType) -> pd.Series | None:
+    """A frame's column by its `unit_factor`, if there is one."""
+    factor = unit_factor(kind, wanted)
     if factor is None or factor == 1:
         return None if factor is None else column
-    if column.dtype == object:
-        return column.map(lambda items: (np.array(items, float) * float(factor)).tolist(), na_action="ignore")
-    return column.astype("float64") * float(factor.numerator) / float(factor.denominator)
+    values = scaled(BatchedColumn.of(from_series(column)), factor).whole()
+    return pd.Series(to_pandas(values), column.index, name=column.name)
 
 
 def _with_the_form_of(shapes: Shapes, kind: ColumnType) -> ColumnType:

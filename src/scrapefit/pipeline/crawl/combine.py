@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 from scrapefit.crawler.checks import page_faults, remarks, rule_faults
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.dataset.assemble import assemble
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.combine.join import join
 from scrapefit.dataset.combine.matches import Matches
 from scrapefit.dataset.combine.sources import SOURCE, stack_sources
-from scrapefit.dataset.dataset import Dataset
-from scrapefit.dataset.schema import Schema
-from scrapefit.dataset.stack import filled_columns, stacked
+from scrapefit.dataset.stack import stacked
 from scrapefit.dataset.steps.columns import rename
 from scrapefit.dataset.steps.context import Context
 from scrapefit.dataset.typing.decision import Origin
@@ -27,7 +26,7 @@ from scrapefit.values.column_type import ColumnType
 class Combined:
     """The table as far as it can be made."""
 
-    dataset: Dataset
+    dataset: BatchedDataset
     page_faults: list[str]
     data_faults: list[str]  # the first is what stopped it
     listing_columns: frozenset[str]  # those that need no followed page
@@ -37,14 +36,14 @@ class Combined:
 @dataclass(kw_only=True)
 class _Block:
     part: Part
-    dataset: Dataset
+    dataset: BatchedDataset
     page_faults: list[str]
     data_fault: str | None
     listing_columns: frozenset[str]
     types: dict[str, ColumnType]  # what the next run's typing is to hold to
 
 
-def combine(job: Job, results: list[CrawlResult], earlier: Dataset | None, *, is_limited: bool) -> Combined:
+def combine(job: Job, results: list[CrawlResult], earlier: BatchedDataset | None, *, is_limited: bool) -> Combined:
     parts = parts_of(job)
     blocks = [_typed(part, result, _earlier_types(part, earlier)) for part, result in zip(parts, results, strict=True)]
     ours = [block for block in blocks if not isinstance(block.part.block, Join)]
@@ -57,7 +56,7 @@ def combine(job: Job, results: list[CrawlResult], earlier: Dataset | None, *, is
     if job.sources:
         _stack(combined, ours)
     for block in blocks[len(ours) :]:
-        if len(combined.dataset.frame) and not combined.data_faults:
+        if combined.dataset.row_count and not combined.data_faults:
             _join(combined, block, is_limited=is_limited)
 
     # A history's own types do not say how a source was written, nor what a query was given.
@@ -75,11 +74,11 @@ def _typed(part: Part, result: CrawlResult, earlier_types: Mapping[str, ColumnTy
     for name, kind in earlier_types.items():  # a regex's groups have no origin yet
         origins[name] = origins.get(name, Origin())._replace(earlier=kind)
     try:
-        dataset, data_fault = Dataset.from_rows(assembly.rows, assembly.type_rules, origins=origins), None
+        dataset, data_fault = BatchedDataset.from_rows(assembly.rows, assembly.type_rules, origins), None
     except DataError as error:
-        dataset, data_fault = Dataset.from_rows(assembly.rows, {EVERY_COLUMN: TypeRule(type="text")}), str(error)
+        dataset, data_fault = BatchedDataset.from_rows(assembly.rows, {EVERY_COLUMN: TypeRule(type="text")}), str(error)
 
-    filled = filled_columns(dataset.frame) if job.dataset.keeps_history else set()
+    filled = set(dataset.filled_columns)
     return _Block(
         part=part,
         dataset=replace(dataset, notes=[part.named(note) for note in (*remarks(job, result), *dataset.notes)]),
@@ -90,18 +89,18 @@ def _typed(part: Part, result: CrawlResult, earlier_types: Mapping[str, ColumnTy
     )
 
 
-def _earlier_types(part: Part, earlier: Dataset | None) -> dict[str, ColumnType]:
+def _earlier_types(part: Part, earlier: BatchedDataset | None) -> dict[str, ColumnType]:
     """Typing holds to the history's types. It knows a column by its name on the page, before any step."""
     if earlier is None:
         return {}
-    frame, schema, renames = earlier.frame, earlier.schema, part.job.dataset.rename
+    filled, schema, renames = set(earlier.filled_columns), earlier.schema, part.job.dataset.rename
     if schema.as_read or part.key:
         return schema.as_read.get(part.folder, {})
     types = {}
-    for page_name in [*renames, *schema.in_place, *frame]:
+    for page_name in [*renames, *schema.in_place, *earlier.columns]:
         name = renames.get(page_name, page_name)
         stored = schema.in_place.get(name, name)
-        if stored in frame and stored in schema.types and frame[stored].notna().any():
+        if stored in filled and stored in schema.types:
             types[page_name] = schema.types[stored]
     return types
 
@@ -113,10 +112,10 @@ def _listing_columns(block: _Block) -> set[str]:
     return names
 
 
-def _renamed(block: _Block) -> Dataset:
+def _renamed(block: _Block) -> BatchedDataset:
     source = block.part.block
     assert isinstance(source, Source)
-    if not len(block.dataset.frame):  # then it has no columns either
+    if not block.dataset.row_count:  # then it has no columns either
         return block.dataset
     return rename(block.dataset, Context(settings=DatasetSettings(rename=source.rename), block=block.part.name))
 
@@ -127,9 +126,12 @@ def _stack(combined: Combined, sources: list[_Block]) -> None:
     except DataError as error:
         combined.data_faults.append(str(error))
         # So that the user can see what was had, each source gets columns of its own.
-        frames = {block.part.name: block.dataset.frame.add_prefix(f"{block.part.key[-1]}.") for block in sources}
-        notes = [note for block in sources for note in block.dataset.notes]
-        combined.dataset = Dataset(stacked(frames), Schema(), notes)
+        combined.dataset = stacked({block.part.name: _prefixed(block) for block in sources})
+
+
+def _prefixed(block: _Block) -> BatchedDataset:
+    columns = {f"{block.part.key[-1]}.{name}": column for name, column in block.dataset.columns.items()}
+    return replace(block.dataset, columns=columns)
 
 
 def _join(combined: Combined, theirs: _Block, *, is_limited: bool) -> None:
@@ -147,4 +149,4 @@ def _join(combined: Combined, theirs: _Block, *, is_limited: bool) -> None:
             f"Check `{name}.on`, or respell the keys with `map` or `regex` under `types`."
         )
     elif matches.misses:
-        combined.dataset = replace(combined.dataset, notes=[*combined.dataset.notes, matches.misses])
+        combined.dataset = combined.dataset.with_notes(matches.misses)

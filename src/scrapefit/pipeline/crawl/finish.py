@@ -9,6 +9,7 @@ from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.parts import as_one
 from scrapefit.crawler.result import CrawlResult
 from scrapefit.crawler.secrets import Secrets
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.checks import expectation_faults
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs import write_outputs
@@ -18,6 +19,7 @@ from scrapefit.dataset.steps import add_history, shape, shape_unfiltered
 from scrapefit.dataset.steps.context import Context
 from scrapefit.errors import DataError
 from scrapefit.job.job import Job
+from scrapefit.memory import Need
 from scrapefit.pipeline.crawl.combine import Combined, combine
 from scrapefit.pipeline.crawl.history import read_history, would_add_history
 from scrapefit.pipeline.crawl.last_good import LastGood, read_last_good
@@ -28,23 +30,33 @@ _PARTIAL, _PREVIEW = "dataset.partial", "dataset.preview"
 _NO_HISTORY_OFFLINE = (
     "The archived pages are not those of the last good run, and --offline adds no history, so this is only a preview."
 )
+_TO_TRAIN = Need(
+    step="Training",
+    copies=8,
+    advice="The dataset is kept. Train on fewer rows, as chosen by `dataset.where`, or on a machine with more memory.",
+)
 
 
 class _Shaped(NamedTuple):
     """The dataset as far as it can be made."""
 
-    dataset: Dataset
+    dataset: BatchedDataset
     fault: str | None = None  # what stopped it
-    unfiltered: Dataset | None = None
+    unfiltered: BatchedDataset | None = None
 
 
 @dataclass(frozen=True)
 class Crawled:
-    dataset: Dataset
+    batches: BatchedDataset
     summary: Summary
     files: list[Path]  # where they are once the update is committed
     update: Update | None  # of the run's folder, if it has one
     is_preview: bool = False
+
+    @property
+    def dataset(self) -> Dataset:
+        """All of it, in memory, to train on."""
+        return self.batches.whole(_TO_TRAIN)
 
     @property
     def complaint(self) -> str | None:
@@ -61,7 +73,7 @@ def finish(
     """A fault does not stop the work: the rows go as far as they can, so that the user can see what was had."""
     result = as_one(results)
     last_good = read_last_good(update.folder) if update else None
-    earlier = read_history(job, update.folder, started=result.started) if update else None
+    earlier = read_history(job, update.folder, options.spill, started=result.started) if update else None
     preview = options.is_partial
     if options.offline and not preview and update and would_add_history(job, update.folder, started=result.started):
         preview = True
@@ -83,11 +95,11 @@ def finish(
     if data_fault and not faults:  # after another fault, it most likely follows from that one
         faults.append(data_fault)
     dataset = replace(dataset, notes=[*result.notes, *dataset.notes])
-    own_rows = len(dataset.frame)
+    own_rows = dataset.row_count
 
     if not faults and not preview:
         try:
-            faults += expectation_faults(dataset.frame, job.expect, last_good.rows_for(job) if last_good else None)
+            faults += expectation_faults(dataset, job.expect, last_good.rows_for(job) if last_good else None)
             if not faults:
                 dataset = add_history(dataset, replace(context, unfiltered=unfiltered))
         except DataError as error:
@@ -117,7 +129,7 @@ def _shaped(combined: Combined, context: Context) -> _Shaped:
     typed = combined.dataset
     if combined.data_faults:
         return _Shaped(typed, combined.data_faults[0])
-    if not len(typed.frame):
+    if not typed.row_count:
         return _Shaped(typed)
     try:
         return _Shaped(shape(typed, context), unfiltered=shape_unfiltered(typed, context))

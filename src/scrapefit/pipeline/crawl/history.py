@@ -9,22 +9,23 @@ from scrapefit.dataset.tracking.header import CHANGES_FILE, read_header
 from scrapefit.errors import UsageError
 from scrapefit.job.job import Job
 from scrapefit.pipeline.crawl.last_good import read_last_good
+from scrapefit.spill import Spill
 
 if TYPE_CHECKING:
-    from scrapefit.dataset.dataset import Dataset
+    from scrapefit.dataset.batches.dataset import BatchedDataset
 
 DATASET_FILE = "dataset.parquet"
 
 
-def read_history(job: Job, folder: Path, *, started: float) -> "Dataset | None":
+def read_history(job: Job, folder: Path, spill: Spill, *, started: float) -> "BatchedDataset | None":
     """What earlier runs stored. With `append`, the run that started then is not one of them."""
+    from scrapefit.dataset.batches.stored import read_stored
     from scrapefit.dataset.steps.append import without_run
-    from scrapefit.pipeline.inputs.data import read_data
 
     if job.dataset.append and (folder / DATASET_FILE).exists():
-        return without_run(read_data(folder / DATASET_FILE, typed=False), started)
+        return without_run(read_stored(folder / DATASET_FILE, spill), started)
     if job.dataset.track and (folder / CHANGES_FILE).exists():
-        return read_data(folder / DATASET_FILE, typed=False)
+        return read_stored(folder / DATASET_FILE, spill)
     return None
 
 

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from importlib import import_module
@@ -22,8 +22,10 @@ from scrapefit.errors import CrawlError, DataWarning, UsageError
 from scrapefit.job.job import Job
 from scrapefit.job.loading.load import JobSource, load_job
 from scrapefit.job.parts import parts_of
+from scrapefit.memory import Need
 from scrapefit.pipeline.crawl.history import require_history_kept, require_unchanged
 from scrapefit.pipeline.folder import Update, updating
+from scrapefit.spill import Spill
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +34,11 @@ if TYPE_CHECKING:
 
 ARCHIVE = "archive.sqlite"
 _PAGES_BEFORE_IMPORT = 500
+_TO_RETURN = Need(
+    step="The DataFrame",
+    copies=1.5,
+    advice="`scrapefit crawl` writes the files without one; with `out`, this call has written them too.",
+)
 
 Folder = str | os.PathLike[str] | None
 
@@ -59,7 +66,7 @@ def crawl(
         require_passed(crawled)
     from scrapefit.pipeline.inputs.frames import hand_out  # only now: pandas is slow to import
 
-    return hand_out(crawled.dataset)
+    return hand_out(crawled.batches.whole(_TO_RETURN))
 
 
 def require_passed(crawled: "Crawled") -> None:
@@ -93,7 +100,7 @@ def crawling(job: Job, out: Folder, options: CrawlOptions) -> Iterator["Crawled"
     with updating(folder) as update, closing(Archive(folder / ARCHIVE)) as archive:
         if not options.is_partial:
             require_history_kept(job, folder)
-        crawled = _crawled(job, options, archive=archive, update=update)
+        crawled = _crawled(job, replace(options, spill=Spill(folder)), archive=archive, update=update)
         try:
             yield crawled
         except Exception:
@@ -120,7 +127,7 @@ def _require_possible(job: Job, folder: Path | None, options: CrawlOptions) -> N
 
 def _crawled(job: Job, options: CrawlOptions, *, archive: Archive | None, update: Update | None) -> "Crawled":
     began = time.perf_counter()
-    results = crawl_parts(job, replace(options, progress=_importing_meanwhile(options.progress)), archive)
+    results = crawl_parts(job, _importing_meanwhile(options), archive)
     if update:
         inputs = [path for result in results for path in _files_read(result)]
         update.protect([*inputs, job.path] if job.path else inputs)
@@ -137,7 +144,7 @@ def _files_read(result: CrawlResult) -> list[Path]:
 
 def _fill_database(job: Job, crawled: "Crawled", folder: Path | None) -> None:
     if crawled.summary["ok"] and not crawled.is_preview:
-        write_database(crawled.dataset, job, folder)
+        write_database(crawled.batches, job, folder)
 
 
 def _commit(job: Job, crawled: "Crawled", archive: Archive, update: Update) -> None:
@@ -149,14 +156,18 @@ def _commit(job: Job, crawled: "Crawled", archive: Archive, update: Update) -> N
     update.commit()
 
 
-def _importing_meanwhile(progress: Callable[[int, int], None] | None) -> Callable[[int, int], None]:
+def _importing_meanwhile(options: CrawlOptions) -> CrawlOptions:
     """pandas takes half a second to import. That waits until any workers have started, but not until the end."""
-    importer = threading.Thread(target=import_module, args=("scrapefit.pipeline.crawl.finish",))
+    once = threading.Lock()
+
+    def start_import() -> None:
+        if once.acquire(blocking=False):
+            threading.Thread(target=import_module, args=("scrapefit.pipeline.crawl.finish",)).start()
 
     def report(settled: int, known: int) -> None:
-        if settled > _PAGES_BEFORE_IMPORT and importer.ident is None:
-            importer.start()
-        if progress:
-            progress(settled, known)
+        if settled > _PAGES_BEFORE_IMPORT:
+            start_import()
+        if options.progress:
+            options.progress(settled, known)
 
-    return report
+    return replace(options, progress=report, on_workers_started=start_import)

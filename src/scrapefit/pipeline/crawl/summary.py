@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from scrapefit.crawler.result import CrawlResult
+from scrapefit.dataset.batches.column import BatchedColumn
+from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.combine.matches import Matches
-from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.steps.track import Tracked
+from scrapefit.dataset.typing.arrow import holds_lists
 from scrapefit.pipeline.crawl.last_good import SUMMARY_FILE, LastGood
 
 FORMAT_VERSION = 1
@@ -22,7 +25,7 @@ _KINDS = {"i": "integer", "u": "integer", "f": "number", "M": "date", "b": "bool
 
 
 def summarize(
-    result: CrawlResult, dataset: Dataset, faults: list[str], joins: list[Matches], *, seconds: float
+    result: CrawlResult, dataset: BatchedDataset, faults: list[str], joins: list[Matches], *, seconds: float
 ) -> Summary:
     failed = len(result.failures)
     summary = {
@@ -36,7 +39,7 @@ def summarize(
             "skipped": len(result.problems) - failed,
             "failed": failed,
         },
-        "rows": len(dataset.frame),
+        "rows": dataset.row_count,
         "columns": describe_columns(dataset),
         "problems": [
             {"url": problem.url, "cause": problem.cause, "failed": not problem.tolerated}
@@ -51,7 +54,7 @@ def summarize(
     return summary
 
 
-def describe_columns(dataset: Dataset) -> list[dict[str, Any]]:
+def describe_columns(dataset: BatchedDataset) -> list[dict[str, Any]]:
     def unit(name: str) -> str:
         kind = dataset.schema.types.get(name)
         return kind.shown_unit if kind else ""
@@ -61,16 +64,16 @@ def describe_columns(dataset: Dataset) -> list[dict[str, Any]]:
             "name": name,
             "type": type_name(column),
             "unit": unit(name),
-            "filled": round(column.count() / (len(column) or 1), 4),
+            "filled": round(column.filled / (len(column) or 1), 4),
         }
-        for name, column in dataset.frame.items()
+        for name, column in dataset.columns.items()
     ]
 
 
-def type_name(column: pd.Series) -> str:
-    if column.dtype == "category":
+def type_name(column: BatchedColumn) -> str:
+    if pa.types.is_dictionary(column.type):
         return "category"
-    return "list" if column.dtype == object else _KINDS.get(column.dtype.kind, "text")
+    return "list" if holds_lists(column) else _KINDS.get(pd.ArrowDtype(column.type).kind, "text")
 
 
 def write_summary(summary: Summary, last_good: LastGood | None, folder: Path) -> None:

@@ -5,7 +5,7 @@ import re
 import threading
 import time
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from scrapefit.values.dates.stamps import Stamp, read_stamp
 from scrapefit.values.dates.zones import home_zone
 from scrapefit.values.locales import calendar_words, language_of
 from scrapefit.values.missing import MISSING_WORDS
-from scrapefit.values.shapes import Mask, Shapes
+from scrapefit.values.shapes import Mask, Shapes, Tally
 
 Moments = NDArray[np.datetime64]
 
@@ -47,11 +47,50 @@ class Dates(NamedTuple):
         return self.shown if self.offsets is None else self.shown - self.offsets * _MICROSECOND
 
 
-def stamps_of(shapes: Shapes, kind: ColumnType) -> list[Stamp | None]:
+class Phrases:
+    """What dateparser has made of one column's wordings. It lasts from batch to batch."""
+
+    def __init__(self, kind: ColumnType) -> None:
+        self._kind = kind
+        self._patience = _MOST_FAILURES
+        self._absolute: dict[str, np.datetime64] = {}  # NaT for one that is no date
+        self._relative: set[str] = set()
+
+    @property
+    def has_relative(self) -> bool:
+        return bool(self._relative)
+
+    @cached_property
+    def _reader(self) -> PhraseReader:
+        return PhraseReader(self._kind.language, any_language=self._kind.declared)
+
+    def read(self, phrase: str, fetches: Moments) -> Moments:
+        """For the cells that have this phrase, and were fetched at those times."""
+        is_new = phrase not in self._absolute and phrase not in self._relative and self._patience > 0
+        if is_new:
+            self._learn(phrase)
+        if phrase in self._relative:
+            days = _counted_from(fetches, phrase, self._reader)
+        else:
+            days = np.full(len(fetches), self._absolute.get(phrase, _NAT))
+        if is_new:
+            self._patience += -1 if np.isnat(days[0]) else 1
+        return days
+
+    def _learn(self, phrase: str) -> None:
+        if date := self._reader.absolute(phrase):
+            self._absolute[phrase] = _less_the_probe(_in_this_era(date, self._kind), phrase)
+        elif self._kind.declared and self._reader.is_relative(phrase):
+            self._relative.add(phrase)
+        else:
+            self._absolute[phrase] = _NAT
+
+
+def stamps_of(shapes: Tally, kind: ColumnType) -> list[Stamp | None]:
     return [read_stamp(shape, kind.order, kind.language, kind.declared) for shape in shapes.distinct]
 
 
-def read_dates(shapes: Shapes, kind: ColumnType, fetched_at: Any = None) -> Dates:
+def read_dates(shapes: Shapes, kind: ColumnType, fetched_at: Any = None, phrases: Phrases | None = None) -> Dates:
     """`fetched_at` has, for each cell, the epoch seconds that a relative date counts from. None is now."""
     stamps = stamps_of(shapes, kind)
     clocks = [stamp.clock if stamp else Clock() for stamp in stamps]
@@ -63,8 +102,11 @@ def read_dates(shapes: Shapes, kind: ColumnType, fetched_at: Any = None) -> Date
                 clocks[at] = read_clock(shapes.distinct[at], kind.language) or Clock()
             except UnknownZone:
                 unread[at] = False
+        phrases, fetches = phrases or Phrases(kind), _local_fetch_times(fetched_at, len(days), kind.language)
         with _DATEPARSER_IN_USE:
-            is_relative = _read_phrases(shapes, shapes.spread(unread), clocks, kind, fetched_at, days)
+            for phrase, rows in _rows_by_phrase(shapes, shapes.spread(unread), clocks).items():
+                days[rows] = phrases.read(phrase, fetches[rows])
+        is_relative = phrases.has_relative
     offsets = None
     if any(clock.has_zone for clock in clocks):
         offsets = shapes.sum([clock.offset for clock in clocks]) + shapes.spread([c.fixed_offset for c in clocks])
@@ -149,29 +191,13 @@ def _with_times(shapes: Shapes, days: Moments, clocks: Sequence[Clock]) -> Momen
     return np.where(valid, days + (hour * HOUR + minute * MINUTE + rest) * _MICROSECOND, _NAT)
 
 
-def _read_phrases(
-    shapes: Shapes, unread: Mask, clocks: Sequence[Clock], kind: ColumnType, fetched_at: Any, days: Moments
-) -> bool:
-    """Fills in `days`, and says whether any of them is relative."""
+def _rows_by_phrase(shapes: Shapes, unread: Mask, clocks: Sequence[Clock]) -> dict[str, list[int]]:
     rows = np.flatnonzero(unread)
     spans = shapes.spread([clock.span for clock in clocks])[rows].tolist()
     rows_by_phrase: dict[str, list[int]] = {}
     for row, text, (start, end) in zip(rows.tolist(), shapes.texts.take(rows).to_pylist(), spans, strict=True):
         rows_by_phrase.setdefault(f"{text[:start]} {PROBE} {text[end:]}" if end else text, []).append(row)
-
-    reader = PhraseReader(kind.language, any_language=kind.declared)
-    fetches = _local_fetch_times(fetched_at, len(days), kind.language)
-    is_relative, patience = False, _MOST_FAILURES
-    for phrase, its_rows in rows_by_phrase.items():
-        if date := reader.absolute(phrase):
-            days[its_rows] = _less_the_probe(_in_this_era(date, kind), phrase)
-        elif kind.declared and reader.is_relative(phrase):
-            days[its_rows] = _counted_from(fetches[its_rows], phrase, reader)
-            is_relative = True
-        patience += -1 if np.isnat(days[its_rows[0]]) else 1
-        if not patience:
-            break
-    return is_relative
+    return rows_by_phrase
 
 
 def _in_this_era(date: datetime.datetime, kind: ColumnType) -> datetime.datetime | None:

@@ -11,7 +11,7 @@ from scrapefit.values.numbers.figure import Figure
 from scrapefit.values.numbers.fitting import fitted, unscaled
 from scrapefit.values.numbers.grammar import read_figure
 from scrapefit.values.numbers.units import TIME, conversion, same_unit, shared_measures
-from scrapefit.values.shapes import Shapes
+from scrapefit.values.shapes import Tally
 
 _LOOSE_UNITS = ("%", "‰")  # often written on a column's first row only
 _MOST_UNITS = 50
@@ -26,7 +26,7 @@ class Fit(NamedTuple):
     converted: tuple[str, ...] = ()  # the units that become the column's
 
 
-def figures_of(shapes: Shapes, kind: ColumnType, decimal: str | None = None) -> Figures:
+def figures_of(shapes: Tally, kind: ColumnType, decimal: str | None = None) -> Figures:
     """Under the column's decimal mark, or another."""
     way = (decimal or kind.decimal, kind.language, kind.declared)
     if way not in shapes.readings:
@@ -35,7 +35,7 @@ def figures_of(shapes: Shapes, kind: ColumnType, decimal: str | None = None) -> 
     return figures
 
 
-def fitting_figures(shapes: Shapes, kind: ColumnType) -> Figures:
+def fitting_figures(shapes: Tally, kind: ColumnType) -> Figures:
     """Each shape's figure in the column's unit, if it has one."""
     figures = figures_of(shapes, kind)
     if kind.needs_units:
@@ -43,7 +43,7 @@ def fitting_figures(shapes: Shapes, kind: ColumnType) -> Figures:
     return [figure and fitted(figure, kind) for figure in figures]
 
 
-def fit_numbers(shapes: Shapes, kind: ColumnType, earlier: ColumnType | None = None) -> Fit:
+def fit_numbers(shapes: Tally, kind: ColumnType, earlier: ColumnType | None = None) -> Fit:
     """A unit in `kind` is one that the user asked for. `earlier` is the column's type in an earlier run."""
     pairs = zip(figures_of(shapes, kind), shapes.counts, strict=True)
     counted = [(figure, count) for figure, count in pairs if figure]

@@ -5,16 +5,16 @@ from scrapefit.values.numbers.arithmetic import Figures
 from scrapefit.values.numbers.column import figures_of
 from scrapefit.values.numbers.currencies import cent_digits, has_decimal_comma
 from scrapefit.values.numbers.figure import Figure
-from scrapefit.values.shapes import Shapes
+from scrapefit.values.shapes import Shapes, Tally
 
 _OUTVOTED = 20  # ambiguous cells for each one that tells
 
 
-def depends_on_decimal(shapes: Shapes) -> bool:
+def depends_on_decimal(shapes: Tally) -> bool:
     return not {",", "."}.isdisjoint("".join(shapes.distinct))
 
 
-def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
+def own_decimal(shapes: Tally, kind: ColumnType) -> str | None:
     """The decimal mark under which more of the column's cells are numbers, if there is one."""
     if not depends_on_decimal(shapes):
         return None
@@ -25,7 +25,7 @@ def own_decimal(shapes: Shapes, kind: ColumnType) -> str | None:
     return "." if lead > 0 else ","
 
 
-def currency_grouped_by_dots(shapes: Shapes, kind: ColumnType) -> str:
+def currency_grouped_by_dots(shapes: Tally, kind: ColumnType) -> str:
     """The currency of amounts such as `12.500 €`, if its own country would read that dot as grouping thousands."""
     for figure in filter(None, figures_of(shapes, kind, ".")):
         is_irish = figure.style.prefix == "€"  # countries with a decimal comma put a space there, or the sign last
@@ -34,24 +34,29 @@ def currency_grouped_by_dots(shapes: Shapes, kind: ColumnType) -> str:
     return ""
 
 
-def currency_with_idle_zeros(shapes: Shapes, kind: ColumnType) -> str:
+def currency_with_idle_zeros(shapes: Tally, kind: ColumnType) -> str:
     """The currency of amounts such as `$ 89.990`, if a third decimal would be beyond its cents, and always 0."""
-    figures = figures_of(shapes, kind, ".")
-    doubtful = [figure if figure and _is_doubtful_amount(figure) else None for figure in figures]
-    currency = next((figure.currency for figure in doubtful if figure), "")
+    currency = next((figure.currency for figure in _doubtful_amounts(shapes, kind) if figure), "")
     if not currency or cent_digits(currency) > 2:
         return ""
-    last_digits = shapes.sum([figure.weights[:1] if figure else () for figure in doubtful])
-    return "" if last_digits.any() else currency
+    return "" if any(_has_a_third_decimal(batch, kind) for batch in shapes.batches()) else currency
+
+
+def _has_a_third_decimal(shapes: Shapes, kind: ColumnType) -> bool:
+    return bool(shapes.sum([figure.weights[:1] if figure else () for figure in _doubtful_amounts(shapes, kind)]).any())
+
+
+def _doubtful_amounts(shapes: Tally, kind: ColumnType) -> Figures:
+    return [figure if figure and _is_doubtful_amount(figure) else None for figure in figures_of(shapes, kind, ".")]
 
 
 def _is_doubtful_amount(figure: Figure) -> bool:
     return bool(figure.currency) and figure.style.places == 3 and not (figure.has_scale or figure.unit)
 
 
-def _is_outvoted(shapes: Shapes, dot: Figures, comma: Figures, lead: int) -> bool:
+def _is_outvoted(shapes: Tally, dot: Figures, comma: Figures, lead: int) -> bool:
     """One `12,34` among a hundred like `1,107` is a typo, and must not divide them all by a thousand."""
-    if _OUTVOTED * lead >= len(shapes.texts):
+    if _OUTVOTED * lead >= shapes.size:
         return False
     by_shape = list(zip(shapes.distinct, dot, comma, strict=True))
     ambiguous = [bool(one and other and one.power != other.power) for _, one, other in by_shape]
