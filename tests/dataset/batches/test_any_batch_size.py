@@ -91,14 +91,21 @@ def test_types_steps_and_formats(seed, same_files, tmp_path):
     rows = list(zip(*(column(luck, *cells, count=24) for cells in CELLS.values()), strict=True))
     for page in range(3):
         (tmp_path / f"{page}.html").write_text(table(CELLS, rows[8 * page : 8 * page + 8]), encoding="utf-8")
-    job = {"url": str(tmp_path / "*.html"), "table": "table", "types": luck.choice(TYPES), "dataset": luck.choice(STEPS)}
+    job = {
+        "url": str(tmp_path / "*.html"),
+        "table": "table",
+        "types": luck.choice(TYPES),
+        "dataset": luck.choice(STEPS),
+    }
     assert same_files(job, luck.choice([2, 5, 8]))["rows"]
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_json_values_of_mixed_types(seed, same_files, tmp_path):
     luck = random.Random(seed)
-    columns = {f"c{at}": column(luck, luck.choice(VALUES), sum(luck.sample(VALUES, 2), []), 9) for at in range(20)}
+    columns = {
+        f"c{at}": column(luck, luck.choice(VALUES), luck.choice(VALUES) + luck.choice(VALUES), 9) for at in range(20)
+    }
     records = [{name: cells[at] for name, cells in columns.items() if luck.random() < 0.8} for at in range(9)]
     for page in range(3):
         (tmp_path / f"{page}.json").write_text(json.dumps({"items": records[3 * page : 3 * page + 3]}))

@@ -95,10 +95,11 @@ class ColumnBuilder:
         self._spill = spill
         self._kept: list[Any] = []
         self._sizes: list[int] = []
-        self._types: dict[Any, bool] = {}  # and whether a batch of that type has a value
+        self._null_counts: list[int] = []
+        self._types: list[Any] = []
+        self._nbytes = 0
         # Among numbers, "N/A" is missing. But a later batch may make the column text, in which it stays.
         self._as_given: dict[int, Any] = {}
-        self._null_count = self._nbytes = 0
 
     def add(self, batch: Column) -> None:
         array = batch
@@ -106,21 +107,21 @@ class ColumnBuilder:
             array = to_arrow(batch)
             if array.type not in (TEXT, HINTED):
                 self._as_given[len(self._kept)] = self._spill.keep(batch, _BYTES_PER_OBJECT * len(batch))
-        size = array.get_total_buffer_size()
-        self._kept.append(self._spill.keep(array, size))
+        nbytes = array.get_total_buffer_size()
+        self._kept.append(self._spill.keep(array, nbytes))
         self._sizes.append(len(array))
-        self._types[array.type] = self._types.get(array.type, False) or array.null_count < len(array)
-        self._null_count += array.null_count
-        self._nbytes += size
+        self._null_counts.append(array.null_count)
+        self._types.append(array.type)
+        self._nbytes += nbytes
 
     def column(self) -> BatchedColumn:
-        if not self._kept:
+        types = self._types
+        if not types:
             return BatchedColumn.from_batches([pa.array([], TEXT)], self._spill)
-        first_type = next(iter(self._types))
-        if len(self._types) == 1 and first_type != _UNTYPED:
-            return BatchedColumn(self._kept, self._spill, self._sizes, first_type, self._null_count, self._nbytes)
-        filled = {each for each, has_a_value in self._types.items() if has_a_value}
-        common = common_type(filled) if filled else next((each for each in self._types if each != _UNTYPED), TEXT)
+        if types.count(types[0]) == len(types) and types[0] != _UNTYPED:
+            return BatchedColumn(self._kept, self._spill, self._sizes, types[0], sum(self._null_counts), self._nbytes)
+        filled = {each for each, nulls, size in zip(types, self._null_counts, self._sizes, strict=True) if nulls < size}
+        common = common_type(filled) if filled else next((each for each in types if each != _UNTYPED), TEXT)
         if common is not None:
             with suppress(pa.ArrowInvalid):
                 alike = (as_type(self._spill.load(kept), common) for kept in self._kept)

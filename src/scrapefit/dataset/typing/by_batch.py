@@ -10,7 +10,14 @@ import pyarrow.compute as pc
 
 from scrapefit.dataset.batches.column import BatchedColumn, ColumnBuilder
 from scrapefit.dataset.typing.arrow import TEXT, as_text, holds_lists
-from scrapefit.dataset.typing.convert import STRAYS_LOOKED_AT, OtherBatches, convert, first_strays, fits_the_format
+from scrapefit.dataset.typing.convert import (
+    NO_OTHERS,
+    STRAYS_LOOKED_AT,
+    OtherBatches,
+    convert,
+    first_strays,
+    fits_the_format,
+)
 from scrapefit.values.cleaning import Cleaning
 from scrapefit.values.column_type import ColumnType
 from scrapefit.values.dates.column import Phrases
@@ -42,7 +49,7 @@ def convert_cells(column: RawColumn, kind: ColumnType, shapes: Shapes | None) ->
     cells, spill = column.cells, column.cells.spill
     if kind.kind == "text" and cells.type == TEXT:
         return ConvertedCells(cells)
-    others, fetch_times = OtherBatches(), None
+    others, fetch_times = NO_OTHERS, None
     if kind.kind == "date":
         others, fetch_times = OtherBatches(Phrases(kind), _is_formatted(cells, kind)), column.fetched_at
 

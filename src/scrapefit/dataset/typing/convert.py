@@ -37,7 +37,7 @@ class OtherBatches(NamedTuple):
     fit_the_format: bool = False
 
 
-_NO_OTHERS = OtherBatches()
+NO_OTHERS = OtherBatches()
 
 
 def convert(
@@ -45,7 +45,7 @@ def convert(
     kind: ColumnType,
     shapes: Shapes | None = None,
     fetched_at: Any = None,
-    others: OtherBatches = _NO_OTHERS,
+    others: OtherBatches = NO_OTHERS,
 ) -> Converted:
     """`shapes` are the array's, if they are at hand. Relative dates count from each cell's `fetched_at`, or now."""
     if kind.kind in ("text", "category"):
