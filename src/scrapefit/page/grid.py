@@ -8,8 +8,8 @@ from typing import NamedTuple
 from scrapefit.page.aria import aria_rows, is_heading
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
-from scrapefit.page.spans import Slots, laid_out, too_large
-from scrapefit.page.text import restore_hints, tidy_all
+from scrapefit.page.spans import Slots, Spans, laid_out, too_large
+from scrapefit.page.text import tidy_all
 from scrapefit.page.visible.cascade import hides_itself
 
 _GROUPS = ("thead", "tbody", "tfoot")
@@ -79,11 +79,11 @@ class Grid:
         return Look(is_heading(cell), all_strong or bool(_BOLD_STYLE.search(style)), style.strip())
 
     def _read_table(self, table: Node) -> None:
-        hidden = self._page.reader.hidden
+        reader = self._page.reader
         written = [node for node in table.children if isinstance(node, Node) and node.tag in _GROUPS] or [table]
         groups = _in_shown_order(written)
         rows = [group.select(":scope > tr") for group in groups]
-        has_hidden_parts = bool(hidden) and not hidden.isdisjoint(table.select(_PARTS))
+        has_hidden_parts = reader.hides_table_parts and not reader.hidden.isdisjoint(table.select(_PARTS))
         if has_hidden_parts:
             left_out = self._rows_left_out(table, list(chain.from_iterable(rows)))
             rows = [[row for row in found if row not in left_out] for found in rows]
@@ -92,7 +92,7 @@ class Grid:
         self.foot = sum(len(found) for group, found in zip(groups, rows, strict=True) if group.tag == "tfoot")
         spans = _spans(table)
         if spans or has_hidden_parts or groups != written or self._page.is_xml:
-            boxless = self._page.reader.boxless
+            boxless = reader.boxless if has_hidden_parts else set()
             self._lay_out([[_cells(row, boxless) for row in found] for found in rows], spans)
             if has_hidden_parts:
                 self._drop_unseen(table, self._slots or [])
@@ -134,21 +134,16 @@ class Grid:
         except ValueError:
             raise too_large() from None
         self.width = len(lines[0]) if lines else 0
-        unsure = reader.needing_a_walk(self.rows) if table.select_one(_MARKUP_IN_CELLS) is not None else ()
-        walked = {at: reader.cell_texts(_cells(self.rows[at], set())) for at in unsure}
-        for at, texts in walked.items():
-            lines[at][: len(texts)] = texts
-        self.texts = tidy_all(chain.from_iterable(lines)) if self.width else []
-        for at, texts in walked.items():
-            restore_hints(self.texts, texts, at * self.width)
+        self.texts = tidy_all(chain.from_iterable(lines))
+        if table.select_one(_MARKUP_IN_CELLS) is not None:
+            for row in reader.needing_a_walk(self.rows):
+                for column, text in reader.walked(_cells(self.rows[row], set())):
+                    self.texts[row * self.width + column] = text
 
-    def _lay_out(self, groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]) -> None:
+    def _lay_out(self, groups: list[list[list[Node]]], spans: Spans) -> None:
         self.width, self._slots = laid_out(groups, spans, every_column=self._every_column)
         cells = [cell for group in groups for line in group for cell in line]
-        raw = ["", *self._page.reader.cell_texts(cells)]
-        texts = tidy_all(raw)
-        restore_hints(texts, raw)
-        text_of = dict(zip([None, *cells], texts, strict=True))
+        text_of = dict(zip([None, *cells], ["", *self._page.reader.cell_texts(cells)], strict=True))
         self.texts = [text_of[cell] for cell in self._slots]
 
     def _drop_unseen(self, table: Node, slots: Slots) -> None:
@@ -179,7 +174,7 @@ def _looks_like_data(row: Node) -> bool:
 
 def _cells(row: Node, boxless: set[Node]) -> list[Node]:
     cells = row.select(":is(td, th):is(:scope > *)")
-    return cells if boxless.isdisjoint(cells) else [cell for cell in cells if cell not in boxless]
+    return [cell for cell in cells if cell not in boxless] if boxless else cells
 
 
 def _span(node: Node, name: str) -> int:
@@ -187,7 +182,7 @@ def _span(node: Node, name: str) -> int:
     return int(found[1]) if found else 1
 
 
-def _spans(table: Node, prefix: str = "") -> dict[Node, tuple[int, int]]:
+def _spans(table: Node, prefix: str = "") -> Spans:
     """The columns and rows of each cell that covers more than one slot. 0 rows means the rest of its group."""
     spans = {
         cell: (min(_span(cell, f"{prefix}colspan"), _MAX_COLSPAN) or 1, _span(cell, f"{prefix}rowspan"))

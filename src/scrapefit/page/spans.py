@@ -1,6 +1,6 @@
 """Which slots of a table each cell covers, by the HTML table model."""
 
-from collections.abc import Iterator
+from itertools import chain
 
 from scrapefit.errors import PageError
 from scrapefit.page.query.engine import Node
@@ -8,13 +8,12 @@ from scrapefit.page.query.engine import Node
 MAX_MADE_CELLS = 1_000_000  # that spans and padding may add, beyond four for each cell that is written
 
 Slots = list[Node | None]
+Spans = dict[Node, tuple[int, int]]  # a cell's columns and rows
 
 
-def laid_out(
-    groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]], *, every_column: bool
-) -> tuple[int, Slots]:
-    sizes = dict(_clipped(groups, spans))
-    written = sum(len(cells) for group in groups for cells in group)
+def laid_out(groups: list[list[list[Node]]], spans: Spans, *, every_column: bool) -> tuple[int, Slots]:
+    sizes = _clipped(groups, spans)
+    written = sum(map(len, chain.from_iterable(groups)))
     allowed = MAX_MADE_CELLS + 4 * written
     made = sum(columns * rows - 1 for columns, rows in sizes.values())
     lines: list[Slots] = []
@@ -32,6 +31,10 @@ def laid_out(
                 while column < len(line) and line[column] is not None:
                     column += 1
                 starts.add(column)
+                if column == len(line) and cell not in sizes:
+                    line.append(cell)
+                    column += 1
+                    continue
                 columns, rows = sizes.get(cell, (1, 1))
                 for covered in lines[at : at + rows]:
                     if (gap := column - len(covered)) > 0:
@@ -45,26 +48,31 @@ def laid_out(
     shown = list(range(max(map(len, lines), default=0))) if every_column else sorted(starts)
     if len(shown) * len(lines) - written > allowed:
         raise too_large()
-    return len(shown), [line[at] if at < len(line) else None for line in lines for at in shown]
+    return len(shown), list(chain.from_iterable(_only(shown, line) for line in lines))
 
 
-def _clipped(
-    groups: list[list[list[Node]]], spans: dict[Node, tuple[int, int]]
-) -> Iterator[tuple[Node, tuple[int, int]]]:
+def _only(shown: list[int], line: Slots) -> Slots:
+    if shown and len(line) == len(shown) == shown[-1] + 1:
+        return line
+    return [line[at] if at < len(line) else None for at in shown]
+
+
+def _clipped(groups: list[list[list[Node]]], spans: Spans) -> Spans:
     """Spans end with their row group, and a spacer's `colspan=100` is no wider than a cell could start."""
-    spanning = [
-        (cells, len(group) - at, [cell for cell in cells if cell in spans])
-        for group in groups
-        for at, cells in enumerate(group)
-    ]
-    widest = max(
-        (len(cells) + sum(spans[c][0] - 1 for c in wide if c != cells[-1]) for cells, _, wide in spanning), default=1
-    )
-    for cells, rows_left, wide in spanning:
-        for cell in wide:
-            columns, rows = spans[cell]
-            is_spacer = rows == 1 and len(cells) == 1 and columns > 4 * widest
-            yield cell, (4 * widest if is_spacer else columns, min(rows or rows_left, rows_left))
+    clipped: Spans = {}
+    lone, widest = [], 0
+    for group in groups:
+        for at, cells in enumerate(group):
+            width, rows_left = len(cells), len(group) - at
+            for cell in filter(spans.__contains__, cells):
+                columns, rows = spans[cell]
+                clipped[cell] = columns, min(rows or rows_left, rows_left)
+                if cell != cells[-1]:
+                    width += columns - 1
+                elif len(cells) == 1 and rows == 1:
+                    lone.append(cell)
+            widest = max(widest, width)
+    return clipped | {cell: (4 * widest, 1) for cell in lone if spans[cell][0] > 4 * widest}
 
 
 def too_large() -> PageError:

@@ -1,12 +1,11 @@
 """Text with its white space as a browser shows it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import turbohtml
 
 from scrapefit.page.query.engine import Node
-from scrapefit.values.hinted import Hinted
 
 _ZERO_WIDTH = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
@@ -16,15 +15,8 @@ def tidy(text: str) -> str:
 
 
 def tidy_all(texts: Iterable[str]) -> list[str]:
-    """A parsed page holds no NUL, so one or more texts can be tidied as one string, which is much quicker."""
-    return tidy("\0".join(texts)).replace(" \0", "\0").replace("\0 ", "\0").split("\0")
-
-
-def restore_hints(tidied: list[str], raw: Sequence[str], start: int = 0) -> None:
-    """Put the hinted texts of `raw`, which are tidy already, back among those from `tidy_all`."""
-    for at, text in enumerate(raw, start):
-        if type(text) is Hinted:
-            tidied[at] = text
+    """Most need only stripping. Of white space and what has no width, the plain space alone is printable."""
+    return [text if text.isprintable() and "  " not in text else tidy(text) for text in map(str.strip, texts)]
 
 
 def own_text(node: Node) -> str:

@@ -36,6 +36,9 @@ class _Priority(NamedTuple):
     order: int = 0
 
 
+_INLINE, _INLINE_IMPORTANT = _Priority(inline=True), _Priority(important=True, inline=True)
+
+
 class _Placed(NamedTuple):
     rule: Rule
     priority: _Priority
@@ -71,7 +74,7 @@ class Styles:
             self._offer(node, _HIDDEN_ATTRIBUTE, _Priority())
         for node in self._tree.select("[style]"):
             for declaration in declarations(node.attr("style") or ""):
-                self._offer(node, declaration, _Priority(declaration.important, inline=True))
+                self._offer(node, declaration, _INLINE_IMPORTANT if declaration.important else _INLINE)
 
     def _apply_sheets(self) -> None:
         """Most rules have no effect of their own, so they are matched only if there is one to undo."""

@@ -122,7 +122,7 @@ class Passage:
 
 def _runs(parts: list[str]) -> list[str]:
     """Figures that a reader sees as two, such as those on two lines, must not run into one."""
-    marked = "".join(parts)
+    marked = "".join(parts).strip(" \n\t\0")
     if INLINE_EDGE not in marked:
         return [marked]
     return [run.replace(INLINE_EDGE, "") for run in _BETWEEN_DIGITS.split(marked)]

@@ -21,7 +21,7 @@ figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pr
 textarea"""
 _BLOCKS = frozenset(_BLOCK_NAMES.split())
 _CONTROLS = frozenset({"input", "select"})
-_PLAIN_TAGS = frozenset({"a", "span", "b", "i", "strong", "em", "small"})
+_PLAIN_TAGS = frozenset({"a", "span", "b", "i", "strong", "em", "small", *_BLOCKS})
 _TABLE_PARTS = frozenset({"tr", "tbody", "thead", "tfoot", "table"})
 _NEVER_SHOWN = frozenset({"script", "style", "template", "head", "title", "desc", "datalist", "rp", "rt", "iframe"})
 _TAG_ROLES = {"sup": Role.RAISED, "del": Role.STRUCK, "s": Role.STRUCK, "strike": Role.STRUCK}
@@ -60,24 +60,32 @@ class TextReader:
         return self._read(node) if not is_plain and self._needs_a_walk(node, text) else tidy(text)
 
     def texts(self, nodes: Sequence[Node]) -> list[str]:
-        raw = [node.text for node in nodes]
-        texts = tidy_all(raw) if raw else []
-        unsure: Iterable[int] = range(len(nodes))
-        if not self._shadows.shown_in:  # nearly every field is a leaf with text, and is done
-            unsure = [at for at, node in enumerate(nodes) if node.select_one("*") is not None or not texts[at]]
-        for at in unsure:
-            if self._needs_a_walk(nodes[at], texts[at]):
-                texts[at] = self._read(nodes[at])
+        if self._shadows.shown_in:
+            return [self._text_of_any(node) for node in nodes]
+        # Nearly every field is a leaf with text, and is done at once.
+        leaves = tidy_all([node.text if node.select_one("*") is None else "" for node in nodes])
+        if all(leaves):
+            return leaves
+        return [text or self._text_of_any(node) for text, node in zip(leaves, nodes, strict=True)]
+
+    def cell_texts(self, cells: Sequence[Node]) -> list[str]:
+        """The visible text of table cells."""
+        texts = tidy_all([cell.text for cell in cells])
+        for at, text in self.walked(cells):
+            texts[at] = text
         return texts
 
-    def cell_texts(self, nodes: Iterable[Node]) -> list[str]:
-        """The visible text of table cells, yet to be tidied."""
-        intricate = self._intricate_in_tables
-        return [self._walk(node) if node in intricate else node.text for node in nodes]
+    def walked(self, cells: Sequence[Node]) -> list[tuple[int, str]]:
+        """The position and the visible text of each table cell that says more than its text nodes do."""
+        return [(at, self._read(cells[at])) for at in self.needing_a_walk(cells)]
 
-    def needing_a_walk(self, rows: Sequence[Node]) -> Iterable[int]:
-        """The positions of the table rows whose cells say more than their text nodes do."""
-        return compress(range(len(rows)), map(self._intricate_in_tables.__contains__, rows))
+    def needing_a_walk(self, nodes: Sequence[Node]) -> Iterable[int]:
+        """The positions of such cells, or of the rows that have them."""
+        return compress(range(len(nodes)), map(self._intricate_in_tables.__contains__, nodes))
+
+    @cached_property
+    def hides_table_parts(self) -> bool:
+        return any(node.tag in _TABLE_PARTS or node.tag in ("td", "th", "col") for node in self.hidden)
 
     @cached_property
     def _styles(self) -> Styles:
@@ -89,9 +97,13 @@ class TextReader:
         return {node: role for effect, role in _EFFECT_ROLES.items() for node in self._styles.having(effect)}
 
     @cached_property
+    def _icons(self) -> set[Node]:
+        return self._styles.having(Effect.DRAWN)
+
+    @cached_property
     def _special(self) -> set[Node]:
         """The elements that are not read as they are written, whatever their tag."""
-        return self.hidden.union(self._roles, self._styles.having(Effect.DRAWN), self._shadows.shown_in)
+        return self.hidden.union(self._roles, self._icons, self._shadows.shown_in)
 
     @cached_property
     def _intricate(self) -> set[turbohtml.Node]:
@@ -122,6 +134,10 @@ class TextReader:
                     found.setdefault(outer, []).append(node)
         return found
 
+    def _text_of_any(self, node: Node) -> str:
+        text = tidy(node.text)
+        return self._read(node) if self._needs_a_walk(node, text) else text
+
     def _needs_a_walk(self, node: Node, text: str) -> bool:
         if not self._styled:
             return False
@@ -136,19 +152,19 @@ class TextReader:
         return text if isinstance(text, Hinted) else tidy(text)
 
     def _children(self, node: Node) -> Sequence[turbohtml.Node]:
-        return self._shadows.shown_in.get(node, node.children)
+        shown = self._shadows.shown_in.get(node)
+        return node.children if shown is None else shown
 
     def _walk(self, top: Node) -> str:
-        if (value := control_value(top)) is not None:
-            return value
-        if top.tag == "input" and (top.attr("type") or "").lower() == "hidden":
-            return top.attr("value") or ""
         passage = Passage()
-        if top.tag in PICTURE_TAGS or (
-            top.tag not in ("td", "th", "tr") and (not top.children or _is_named_drawing(top))
-        ):
-            passage.pictures.append(top)
-        pending: _Pending = list(self._children(top)[::-1])
+        if top.tag not in ("td", "th", "tr"):
+            if (value := control_value(top)) is not None:
+                return value
+            if top.tag == "input" and (top.attr("type") or "").lower() == "hidden":
+                return top.attr("value") or ""
+            if top.tag in PICTURE_TAGS or not top.children or _is_named_drawing(top):
+                passage.pictures.append(top)
+        pending: _Pending = [*reversed(self._children(top))]
         while pending:
             node = pending.pop()
             if isinstance(node, turbohtml.Text):
@@ -164,9 +180,13 @@ class TextReader:
     def _enter(self, node: Node, passage: Passage, pending: _Pending) -> None:
         """Put down what an element begins with, and leave its content and its end pending."""
         tag = node.tag
-        if tag in _PLAIN_TAGS and node not in self._special and node.select_one("*") is None and (text := node.text):
-            passage.parts.append(text)
-            return
+        if tag in _PLAIN_TAGS and node not in self._special and node.select_one("*") is None:  # as most elements are
+            if (text := node.text) and tag not in _BLOCKS:
+                passage.parts.append(text)
+                return
+            if (text or tag == "br") and not node.attr("aria-label"):
+                passage.parts += (BLOCK_EDGE, text, BLOCK_EDGE)
+                return
         if tag in _NEVER_SHOWN or (tag == "sup" and _is_footnote(node)):
             return
         if node in self.hidden:
@@ -176,7 +196,7 @@ class TextReader:
             passage.parts += (BLOCK_EDGE, value, BLOCK_EDGE)
             return
         children = self._children(node)
-        is_icon = node in self._styles.having(Effect.DRAWN)
+        is_icon = node in self._icons
         if is_icon or tag in PICTURE_TAGS or not (children or tag == "br") or _is_named_drawing(node):
             passage.pictures.append(node)
             if is_icon:
@@ -211,5 +231,7 @@ def _is_named_drawing(node: Node) -> bool:
 
 
 def _is_footnote(sup: Node) -> bool:
-    is_classed = any(word in (sup.attr("class") or "") for word in ("reference", "footnote"))
-    return bool(_FOOTNOTE.fullmatch(sup.text)) or (is_classed and sup.text.strip().isalnum())
+    if _FOOTNOTE.fullmatch(text := sup.text):
+        return True
+    classes = sup.attr("class") or ""
+    return ("reference" in classes or "footnote" in classes) and text.strip().isalnum()
