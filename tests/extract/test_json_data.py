@@ -23,6 +23,14 @@ def test_a_script_gives_its_literal(script, value):
     assert embedded_json(script) == [value]
 
 
+@pytest.mark.parametrize(
+    "code", ["price", "item.tags[0]", 'format(1, "x")', 'function () { return "}" }', "`${n} left`", "/'/g", 'x||"y"']
+)
+def test_code_within_a_literal_is_missing(code):
+    script = f"d = {{a: {code}, 'b': [{code}, 'price', ''], price: `1/2`}}"
+    assert embedded_json(script) == [{"a": None, "b": [None, "price", ""], "price": "1/2"}]
+
+
 @pytest.mark.parametrize("script", ["d = {a: 1 + 2}", "d = {a: [1, 2", "go()"])
 def test_code_that_would_have_to_be_run_gives_nothing(script):
     assert embedded_json(script) == []

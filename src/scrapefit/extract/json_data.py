@@ -17,9 +17,13 @@ _CALLBACK = re.compile(r"\s*(?:/\*\*/\s*)?(?:typeof [\w$.]+ ===? .function. && )
 # The library reads these as text, and in minified code even `true` unless a space follows it.
 _CONSTANTS = {"true": "true ", "!0": "true ", "false": "false ", "!1": "false "}
 _CONSTANTS |= dict.fromkeys(("null", "undefined", "void 0"), "null ")
-# A constant, or a string or comment to pass over.
+# It also gives code, such as a variable's name, as text. So what is really a string is marked before it is read.
+_IS_A_STRING = "\ue000"
+_SIGNED_NUMBER = re.compile(r"\+[\d.]+")
+# A constant, a string, a comment or a regular expression.
 _TOKEN = re.compile(
     r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*`|//[^\n]*|/\*.*?(?:\*/|\Z)"""
+    r"|(?<=[:,(=\[])\s?/(?![/*])(?:[^/\\\n]|\\.)++/[a-z]*"
     r"|(?:(?<![\w$.])(?:true|false|null|undefined|void 0)|![01])(?![\w$])",
     re.DOTALL,
 )
@@ -71,21 +75,37 @@ def _first_json(script: str) -> tuple[list[Any], int]:
 
 
 def _literal(code: str) -> Any:
-    """The object or array that the code starts with, or None. Nothing is run."""
+    """The object or array that the code starts with, or None. Nothing is run, so code within it is null."""
     import chompjs
 
     if not code.lstrip().startswith(("{", "[")):
         return None
     try:
-        return chompjs.parse_js_object(_TOKEN.sub(_nearer_json, code), loader=_DECODER.decode)
+        return _without_code(chompjs.parse_js_object(_TOKEN.sub(_nearer_json, code), loader=_DECODER.decode))
     except (ValueError, RecursionError):
         return None
 
 
 def _nearer_json(token: re.Match[str]) -> str:
-    if "\\x" in token[0]:
-        return _ESCAPE.sub(lambda escape: f"\\u00{escape[1]}" if escape[1] else escape[0], token[0])
-    return _CONSTANTS.get(token[0], token[0])
+    text = token[0]
+    if text[0] not in "\"'`":
+        is_a_regex = text.lstrip()[0] == "/" and not text.startswith(("//", "/*"))
+        return "null " if is_a_regex else _CONSTANTS.get(text, text)
+    if text[0] == "`" and "${" in text:
+        return "null "
+    if "\\x" in text:
+        text = _ESCAPE.sub(lambda escape: f"\\u00{escape[1]}" if escape[1] else escape[0], text)
+    return text[0] + _IS_A_STRING + text[1:]
+
+
+def _without_code(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key.removeprefix(_IS_A_STRING): _without_code(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_code(item) for item in value]
+    if not isinstance(value, str) or _SIGNED_NUMBER.fullmatch(value):
+        return value
+    return value.removeprefix(_IS_A_STRING) if value.startswith(_IS_A_STRING) else None
 
 
 def _parsed_string(code: str) -> Any:
@@ -93,7 +113,7 @@ def _parsed_string(code: str) -> Any:
     string = _TOKEN.match(code)
     texts = _literal(f"[{string[0]}]") if string else None
     try:
-        return _DECODER.decode(texts[0]) if texts else None
+        return _DECODER.decode(texts[0]) if texts and texts[0] else None
     except (ValueError, RecursionError):
         return None
 
