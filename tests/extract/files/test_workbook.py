@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 from xlsxwriter import Workbook
@@ -62,6 +63,19 @@ def open_document(*rows):
 def test_percentages_in_an_open_document_share_one_scale():
     content = open_document(["shop", "rate"], ["North", 0.1], ["South", "40%"], None)
     assert read_data(content).frame["rate"].tolist() == [10, 40]
+
+
+@pytest.mark.parametrize("name", ["rates.xls", "rates.ods"])
+def test_a_percentage_is_what_the_cell_shows_in_files_that_libreoffice_saved(name):
+    dataset = read_data(Path(__file__).with_name(name))
+    assert dataset.frame.to_dict("list") == {
+        "shop": ["North", "South", "East"],
+        "rate": [7, 7, -1.125],
+        "again": [7, 7, 40],
+        "share": [0.07, 0.5, 0.25],
+        "label": [7, 8, 9],
+    }
+    assert dataset.schema.types["rate"].unit == "%"
 
 
 def test_a_stray_cell_in_an_open_document_is_refused():

@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -11,11 +11,12 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from scrapefit.errors import PageError
-from scrapefit.extract.files.ods_parts import far_corners
+from scrapefit.extract.files.ods_parts import OdsParts
 from scrapefit.extract.files.parts import chosen, stacked
 from scrapefit.extract.files.sheet import sheet_rows
 from scrapefit.extract.files.written import LAYOUT_NAME, read_with_layout
-from scrapefit.extract.files.xlsx_parts import XlsxParts
+from scrapefit.extract.files.xls_parts import XlsParts
+from scrapefit.extract.files.xlsx_parts import Place, XlsxParts
 from scrapefit.extract.rows import Rows
 from scrapefit.page.payload import TooLarge, Unreadable
 from scrapefit.values.hinted import Hinted, exact_number
@@ -37,16 +38,19 @@ class _Workbook:
     def __init__(self, body: bytes) -> None:
         self._max_cells = _FREE_CELLS + _CELLS_PER_BYTE * len(body)
         self._has_merges = b"opendocument" not in body[:200]
-        self._xlsx = None
+        self._parts: XlsxParts | XlsParts | OdsParts | None = None
         if body.startswith(b"PK"):
             package = ZipFile(io.BytesIO(body))
             if sum(member.file_size for member in package.filelist) > MAX_SHEET_BYTES:
                 raise TooLarge(MAX_SHEET_BYTES)
             if "xl/workbook.xml" in package.namelist():
-                self._xlsx = XlsxParts(package)
+                self._parts = XlsxParts(package)
             elif "content.xml" in package.namelist():
-                for name, corner in far_corners(package.read("content.xml")):
+                self._parts = OdsParts(package.read("content.xml"))
+                for name, corner in self._parts.far_corners:
                     self._require_room(name, rows=corner.row + 1, columns=corner.column + 1)
+        else:
+            self._parts = XlsParts(body)
         self._book = CalamineWorkbook.from_filelike(io.BytesIO(body))
 
     def rows(self) -> Rows:
@@ -78,7 +82,7 @@ class _Workbook:
         return self._as_written(sheet) or sheet_rows(self._as_shown(sheet))
 
     def _sheet(self, name: str) -> CalamineSheet:
-        if self._xlsx and (corner := self._xlsx.far_corner(name)):
+        if isinstance(self._parts, XlsxParts) and (corner := self._parts.far_corner(name)):
             self._require_room(name, rows=corner.row + 1, columns=corner.column + 1)
         sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merges)
         self._require_room(name, rows=sheet.height, columns=sheet.width)
@@ -105,15 +109,19 @@ class _Workbook:
     def _as_shown(self, sheet: CalamineSheet) -> list[list[Any]]:
         lines: list[list[Any]] = sheet.to_python()
         top, left = sheet.start or (0, 0)
-        if self._xlsx:
-            for row, column in self._xlsx.percentages(sheet.name):
-                if 0 <= row - top < sheet.height and 0 <= column - left < sheet.width:
-                    lines[row - top][column - left] = _as_percentage(lines[row - top][column - left])
-        else:
+        percentages = self._percentages(sheet)
+        if percentages is None:
             _match_typed_percentages(lines)
+        for row, column in percentages or ():
+            if 0 <= row - top < sheet.height and 0 <= column - left < sheet.width:
+                lines[row - top][column - left] = _as_percentage(lines[row - top][column - left])
         if self._has_merges:
             _spread_merged_cells(lines, sheet)
         return lines
+
+    def _percentages(self, sheet: CalamineSheet) -> Iterable[Place] | None:
+        """None where the formats are unknown, as in an .xlsb file."""
+        return self._parts.percentages(sheet.name) if self._parts else None
 
 
 def _as_percentage(cell: Any) -> Any:

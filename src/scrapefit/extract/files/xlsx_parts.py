@@ -46,7 +46,7 @@ class XlsxParts:
         """The cells that show 0.1 as 10%."""
         formats = set(_BUILT_IN_PERCENT_FORMATS)
         for custom in self._all("xl/styles.xml", "{*}numFmts/*"):
-            if "%" in _LITERAL_IN_FORMAT.sub("", custom.get("formatCode", "")):
+            if shows_a_percentage(custom.get("formatCode", "")):
                 formats.add(custom.get("numFmtId", ""))
         styles = enumerate(self._all("xl/styles.xml", "{*}cellXfs/*"))
         if wanted := {number for number, style in styles if style.get("numFmtId") in formats}:
@@ -60,6 +60,10 @@ class XlsxParts:
 
     def _read(self, path: str) -> bytes:
         return self._package.read(path) if path in self._package.namelist() else b""
+
+
+def shows_a_percentage(number_format: str) -> bool:
+    return "%" in _LITERAL_IN_FORMAT.sub("", number_format)
 
 
 def _filled_cells(xml: bytes) -> Iterator[tuple[Place, bytes]]:
