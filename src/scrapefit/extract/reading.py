@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from scrapefit.extract.fields import field_values
 from scrapefit.extract.json_data import embedded_json, flattened, parse_json
-from scrapefit.extract.pairs import read_pairs
 from scrapefit.extract.rows import Rows
-from scrapefit.extract.tables.table import Table, find_tables, stacked
 from scrapefit.job.rules import FieldRule, Rules
-from scrapefit.page.describe.no_match import why_no_match
 from scrapefit.page.page import Page
 from scrapefit.page.payload import Payload
 from scrapefit.page.query.engine import Node
@@ -18,11 +15,17 @@ from scrapefit.page.query.interface import RowNodes
 from scrapefit.page.query.jsonpath import is_json_path, parse_json_path
 from scrapefit.page.query.languages import parse_selector
 
+if TYPE_CHECKING:
+    from scrapefit.extract.tables.table import Table
+
 _WHOLE_TEXT = {"text": FieldRule(css="::text")}
 
 
 class Reading:
-    """The page is parsed once, as HTML, XML or JSON, when a rule first asks for it."""
+    """The page is parsed once, as HTML, XML or JSON, when a rule first asks for it.
+
+    The readers of tables, pairs and files are imported late, so that a worker loads only what its job uses.
+    """
 
     def __init__(self, payload: Payload, rules: Rules) -> None:
         self.payload = payload
@@ -82,6 +85,8 @@ class Reading:
         return self._why_unmatched(rule.css, self.row_nodes)
 
     def _why_unmatched(self, source: str, rows: Sequence[Node] | None) -> str:
+        from scrapefit.page.describe.no_match import why_no_match
+
         if not is_json_path(source):
             return " ".join([f"`{source}` finds nothing.", *why_no_match(self.row_page, parse_selector(source), rows)])
         if self.rules.json_in and not self.documents:
@@ -91,9 +96,12 @@ class Reading:
         return f"`{source}` finds nothing in the JSON" + (f", which has: {', '.join(keys[:15])}." if keys else ".")
 
     @cached_property
-    def tables(self) -> list[Table]:
-        table = self.rules.table
-        return list(find_tables(self.page, table.css, table.header)) if table else []
+    def tables(self) -> "list[Table]":
+        if not (table := self.rules.table):
+            return []
+        from scrapefit.extract.tables.table import find_tables
+
+        return list(find_tables(self.page, table.css, table.header))
 
     @property
     def row_page(self) -> Page:
@@ -124,10 +132,17 @@ class Reading:
 
     def _element_rows(self) -> Rows:
         rules, nodes = self.rules, self.row_nodes
-        rows = stacked(self.tables, rules.table.css) if rules.table else Rows({}, 1 if nodes is None else len(nodes))
+        if rules.table:
+            from scrapefit.extract.tables.table import stacked
+
+            rows = stacked(self.tables, rules.table.css)
+        else:
+            rows = Rows({}, 1 if nodes is None else len(nodes))
         fields = rules.fields or ({} if rules.table or rules.pairs else _WHOLE_TEXT)
         rows.add({name: self.values(rule) for name, rule in fields.items()})
         if rules.pairs:
+            from scrapefit.extract.pairs import read_pairs
+
             holders = self.page.select_each(nodes, rules.pairs)
             rows.add(Rows.from_records([read_pairs(self.page, found) for found in holders]).columns)
         return rows

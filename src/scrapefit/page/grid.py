@@ -142,9 +142,12 @@ class Grid:
 
     def _lay_out(self, groups: list[list[list[Node]]], spans: Spans) -> None:
         self.width, self._slots = laid_out(groups, spans, every_column=self._every_column)
-        cells = [cell for group in groups for line in group for cell in line]
-        text_of = dict(zip([None, *cells], ["", *self._page.reader.cell_texts(cells)], strict=True))
-        self.texts = [text_of[cell] for cell in self._slots]
+        reader = self._page.reader
+        # Only the cells that fill several slots are looked up: a dict of all is slow once it outgrows the cache.
+        spanning = list(spans.keys() & self._slots)
+        known = {None: "", **dict(zip(spanning, reader.cell_texts(spanning), strict=True))}
+        others = iter(reader.cell_texts([cell for cell in self._slots if cell is not None and cell not in known]))
+        self.texts = [known[cell] if cell in known else next(others) for cell in self._slots]
 
     def _drop_unseen(self, table: Node, slots: Slots) -> None:
         """Blank the invisible cells, and drop the columns that show nothing by design."""

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 _COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "sv", "ru")
 # South Asian vowel signs are no letters to `re`, and a Thai abbreviation has stops inside it.
 _WORD = re.compile(r"[\u0e00-\u0e7f]+(?:\.[\u0e00-\u0e7f]+)+|(?:[^\W\d_]|[\u0900-\u109f\u1780-\u17ff])+")
-_SCRIPTS = {"ko": re.compile("[가-힣]"), "ja": re.compile("[ぁ-ヿ一-鿿]"), "ru": re.compile("[а-я]")}
+_SCRIPTS = {"ko": "[가-힣]", "ja": "[ぁ-ヿ一-鿿]", "ru": "[а-я]"}  # slow to compile, and seldom needed
 _WIDTHS = ("wide", "abbreviated")
 
 
@@ -37,7 +37,9 @@ def language_of(tag: str | None) -> str | None:
 
 def language_of_script(text: str) -> str | None:
     """A guess for words that come with no language, as in a CSV file."""
-    return next((language for language, script in _SCRIPTS.items() if script.search(text)), None)
+    if text.isascii():
+        return None
+    return next((language for language, script in _SCRIPTS.items() if re.search(script, text)), None)
 
 
 @cache

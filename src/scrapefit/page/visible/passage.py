@@ -4,12 +4,15 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from scrapefit.page.query.engine import Node
 from scrapefit.page.text import tidy
 from scrapefit.page.visible.pictures import Direction, named_direction, picture_direction, picture_name
 from scrapefit.values.hinted import Hinted
-from scrapefit.values.in_text import Number, read_number
+
+if TYPE_CHECKING:
+    from scrapefit.values.in_text import Number
 
 # A parsed page holds no NUL, so it can mark where an element's edge parts two figures.
 INLINE_EDGE, BLOCK_EDGE = "\0", " \0"
@@ -141,7 +144,9 @@ def _digits(text: str) -> str:
     return _NOT_DIGITS.sub("", text)
 
 
-def _number(text: str) -> Number | None:
+def _number(text: str) -> "Number | None":
+    from scrapefit.values.in_text import read_number  # the grammar is slow to load, and few pages need it
+
     return (read_number(text) or read_number(text, ",")) if len(text) < 60 else None
 
 
