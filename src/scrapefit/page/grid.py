@@ -145,7 +145,8 @@ class Grid:
         reader = self._page.reader
         # Only the cells that fill several slots are looked up: a dict of all is slow once it outgrows the cache.
         spanning = list(spans.keys() & self._slots)
-        known = {None: "", **dict(zip(spanning, reader.cell_texts(spanning), strict=True))}
+        known: dict[Node | None, str] = {None: ""}
+        known.update(zip(spanning, reader.cell_texts(spanning), strict=True))
         others = iter(reader.cell_texts([cell for cell in self._slots if cell is not None and cell not in known]))
         self.texts = [known[cell] if cell in known else next(others) for cell in self._slots]
 

@@ -68,6 +68,8 @@ def read_stamp(shape: str, order: str | None, language: str | None, lenient: boo
     """Without `order`, a shape that needs one is no date. With `lenient`, a label may stand before the date."""
     if not 6 <= len(shape) <= 90 or shape.count("9") + shape.count("0") < 2:
         return None
+    if "://" in shape and not lenient:  # a column of links is common, and need not load a language's words
+        return None
     if order in _MONTHS and (found := _MONTHS[order].fullmatch(shape)):
         return Stamp(digit_weights(shape, *found.span("year")), digit_weights(shape, *found.span("month")), ())
     if lenient and _COMPACT.fullmatch(shape):
