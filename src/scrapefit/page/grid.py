@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from typing import NamedTuple
 
 from scrapefit.page.aria import aria_rows, is_heading
+from scrapefit.page.cells import Cells, cells_in, columns_of
 from scrapefit.page.page import Page
 from scrapefit.page.query.engine import Node
-from scrapefit.page.spans import Slots, Spans, laid_out, too_large
-from scrapefit.page.text import tidy_all
+from scrapefit.page.spans import Line, Spans, laid_out
 from scrapefit.page.visible.cascade import hides_itself
 
 _GROUPS = ("thead", "tbody", "tfoot")
 _PARTS = "thead, tbody, tfoot, tr, td, th, col"
-_MARKUP_IN_CELLS = ":not(td, tr, th, tbody, thead, tfoot)"
-_MAX_COLSPAN = 1000
-_SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(bold|[6-9]00)", re.IGNORECASE)
+
+Slots = list[Node | None]
 
 
 class Look(NamedTuple):
@@ -35,7 +34,9 @@ class Grid:
         """`every_column` keeps the columns in which no cell starts, as a header without its body has."""
         self._page = page
         self._every_column = every_column
-        self._slots: Slots | None = None
+        self._cells: Cells
+        self._lines: list[Line] | None = None  # None if every row has a cell of its own in each column
+        self._borrowed: list[Slots] = []  # the rows on top that are another table's
         self.rows: list[Node] = []
         self.texts: list[str] = []
         self.width = self.head = self.foot = 0
@@ -48,8 +49,7 @@ class Grid:
     def put_under(self, header: "Grid") -> None:
         """Take another table's rows as the head of this one."""
         above = range(len(header.rows))
-        slots = [slot for row in above for slot in header.row_slots(row)[: self.width]]
-        self._slots = slots + [slot for row in range(len(self.rows)) for slot in self.row_slots(row)]
+        self._borrowed = [header.row_slots(row)[: self.width] for row in above]
         self.texts = [text for row in above for text in header.row_texts(row)[: self.width]] + self.texts
         self.rows, self.head = header.rows + self.rows, len(header.rows)
 
@@ -57,10 +57,12 @@ class Grid:
         return self.texts[row * self.width : (row + 1) * self.width]
 
     def row_slots(self, row: int) -> Slots:
-        if self._slots is None:
-            cells = _cells(self.rows[row], set())
-            return [*cells, *[None] * (self.width - len(cells))]
-        return self._slots[row * self.width : (row + 1) * self.width]
+        own = row - len(self._borrowed)
+        if own < 0:
+            return self._borrowed[row]
+        if self._lines is None:
+            return [*self._cells.in_row(own)]
+        return [None if cell is None else self._cells.node(cell) for cell in self._lines[own]]
 
     def column(self, column: int) -> list[str]:
         return self.texts[column :: self.width]
@@ -90,14 +92,17 @@ class Grid:
         self.rows = list(chain.from_iterable(rows))
         self.head = len(rows[0]) if groups[0].tag == "thead" else 0
         self.foot = sum(len(found) for group, found in zip(groups, rows, strict=True) if group.tag == "tfoot")
-        spans = _spans(table)
-        if spans or has_hidden_parts or groups != written or self._page.is_xml:
-            boxless = reader.boxless if has_hidden_parts else set()
-            self._lay_out([[_cells(row, boxless) for row in found] for found in rows], spans)
-            if has_hidden_parts:
-                self._drop_unseen(table, self._slots or [])
+        is_as_written = not (has_hidden_parts or groups != written or self._page.is_xml)
+        cells = Cells.all_in(reader, table, self.rows) if is_as_written else None
+        boxless = reader.boxless if has_hidden_parts else ()
+        self._cells = cells or Cells.chosen(reader, {row: cells_in(row, but=boxless) for row in self.rows})
+        spans = self._cells.spans(table)
+        if spans or has_hidden_parts or len(set(self._cells.widths)) != 1:
+            self._lay_out(list(map(len, rows)), spans)
         else:
-            self._read_plain(table)
+            self.width, self.texts = self._cells.widths[0], self._cells.texts
+        if has_hidden_parts:
+            self._drop_unseen(table)
 
     def _read_roles(self, table: Node) -> None:
         reader = self._page.reader
@@ -107,8 +112,9 @@ class Grid:
             row: [cell for cell in cells[row] if cell not in reader.boxless] for row in cells if row not in left_out
         }
         self.rows = list(lines)
-        self._lay_out([list(lines.values())], _spans(table, prefix="aria-"))
-        self._drop_unseen(table, self._slots or [])
+        self._cells = Cells.chosen(reader, lines)
+        self._lay_out([len(lines)], self._cells.spans(table, prefix="aria-"))
+        self._drop_unseen(table)
 
     def _rows_left_out(self, table: Node, rows: list[Node]) -> set[Node]:
         """The hidden rows, but for those that wait for a script to show them, as behind a tab or "Show more"."""
@@ -126,40 +132,29 @@ class Grid:
         self.hidden_rows_kept, self.hidden_rows_left_out = len(waiting), len(unseen) - len(waiting)
         return hiders.keys() - waiting
 
-    def _read_plain(self, table: Node) -> None:
-        """The engine reads a table without spans in one call; only rows with markup that matters are read again."""
-        reader = self._page.reader
-        try:
-            lines = table.rows()
-        except ValueError:
-            raise too_large() from None
-        self.width = len(lines[0]) if lines else 0
-        self.texts = tidy_all(chain.from_iterable(lines))
-        if table.select_one(_MARKUP_IN_CELLS) is not None:
-            for row in reader.needing_a_walk(self.rows):
-                for column, text in reader.walked(_cells(self.rows[row], set())):
-                    self.texts[row * self.width + column] = text
+    def _lay_out(self, group_heights: list[int], spans: Spans) -> None:
+        by_row, texts = self._cells.by_row(), self._cells.texts
+        groups = [list(islice(by_row, height)) for height in group_heights]
+        self._lines = laid_out(groups, spans, every_column=self._every_column)
+        self.width = len(self._lines[0]) if self._lines else 0
+        for line in self._lines:
+            if isinstance(line, range):
+                self.texts += texts[line.start : line.stop]
+            else:
+                self.texts += ["" if cell is None else texts[cell] for cell in line]
 
-    def _lay_out(self, groups: list[list[list[Node]]], spans: Spans) -> None:
-        self.width, self._slots = laid_out(groups, spans, every_column=self._every_column)
-        reader = self._page.reader
-        # Only the cells that fill several slots are looked up: a dict of all is slow once it outgrows the cache.
-        spanning = list(spans.keys() & self._slots)
-        known: dict[Node | None, str] = {None: ""}
-        known.update(zip(spanning, reader.cell_texts(spanning), strict=True))
-        others = iter(reader.cell_texts([cell for cell in self._slots if cell is not None and cell not in known]))
-        self.texts = [known[cell] if cell in known else next(others) for cell in self._slots]
-
-    def _drop_unseen(self, table: Node, slots: Slots) -> None:
+    def _drop_unseen(self, table: Node) -> None:
         """Blank the invisible cells, and drop the columns that show nothing by design."""
         hidden = self._page.reader.hidden
-        unseen = [cell in hidden for cell in slots]
+        lines = self._lines or []
+        are_hidden = [cell in hidden for row in range(len(lines)) for cell in self._cells.in_row(row)]
+        unseen = [cell is not None and are_hidden[cell] for line in lines for cell in line]
         for at in compress(range(len(unseen)), unseen):
             self.texts[at] = ""
         collapsed = set(_collapsed_columns(table, hidden))
         kept = [at not in collapsed and not all(unseen[at :: self.width]) for at in range(self.width)]
-        mask = kept * len(self.rows)
-        self._slots, self.texts, self.width = list(compress(slots, mask)), list(compress(self.texts, mask)), sum(kept)
+        self._lines = [list(compress(line, kept)) for line in lines]
+        self.texts, self.width = list(compress(self.texts, kept * len(self.rows))), sum(kept)
 
 
 def _in_shown_order(groups: list[Node]) -> list[Node]:
@@ -173,33 +168,13 @@ def _looks_like_data(row: Node) -> bool:
     filled = [cell for cell in row.children if isinstance(cell, Node) and cell.text.strip()]
     if all(map(is_heading, filled)):
         return False
-    return len(filled) > 1 or _span(filled[0], "colspan") == 1
-
-
-def _cells(row: Node, boxless: set[Node]) -> list[Node]:
-    cells = row.select(":is(td, th):is(:scope > *)")
-    return [cell for cell in cells if cell not in boxless] if boxless else cells
-
-
-def _span(node: Node, name: str) -> int:
-    found = _SPAN.match(node.attr(name) or "")
-    return int(found[1]) if found else 1
-
-
-def _spans(table: Node, prefix: str = "") -> Spans:
-    """The columns and rows of each cell that covers more than one slot. 0 rows means the rest of its group."""
-    spans = {
-        cell: (min(_span(cell, f"{prefix}colspan"), _MAX_COLSPAN) or 1, _span(cell, f"{prefix}rowspan"))
-        for name in ("colspan", "rowspan")
-        for cell in table.select(f"[{prefix}{name}]")
-    }
-    return {cell: span for cell, span in spans.items() if span != (1, 1)}
+    return len(filled) > 1 or columns_of(filled[0], "colspan") == 1
 
 
 def _collapsed_columns(table: Node, hidden: set[Node]) -> Iterator[int]:
     at = 0
     for column in table.select(":scope > colgroup > col"):
-        span = min(_span(column, "span"), _MAX_COLSPAN) or 1
+        span = columns_of(column, "span")
         if column in hidden and "collapse" in (column.attr("style") or "").lower():
             yield from range(at, at + span)
         at += span

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress, count, filterfalse
+from operator import eq, not_
 from typing import Any, NamedTuple
 
 from scrapefit.errors import PageError
@@ -95,17 +97,19 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
     if not grid.width:
         return Rows({}, 0), []
     first = grid.column(0)
-    lone = [row for row, text in enumerate(grid.column(1)) if not text or text == first[row]] if grid.width > 1 else []
-    blank = {row for row, text in enumerate(first) if not text and not any(grid.row_texts(row))}
+    seconds = grid.column(1) if grid.width > 1 else []
+    lone = sorted({*_where(map(not_, seconds)), *_where(map(eq, first, seconds))})
+    blank = {row for row in _where(map(not_, first)) if not any(grid.row_texts(row))}
     banners = dict(_banners(grid, (row for row in lone if row not in blank)))
-    filled = [row for row in range(len(first)) if row not in blank and row not in banners]
+    filled = list(filterfalse(blank.union(banners).__contains__, range(len(first))))
     if header_count is None:
         header_count = header_height([GridLine(grid, row) for row in filled[: grid.head + _SAMPLE]])
     header = filled[:header_count]
     kept = filled[len(header) :]
     header_texts = [grid.row_texts(row) for row in header]
     starts = {texts[0] for texts in header_texts}
-    if repeats := {row for row in kept if first[row] in starts and _repeats_header(grid, row, header_texts)}:
+    alike = set(_where(map(starts.__contains__, first))).difference(header, blank, banners)
+    if repeats := {row for row in alike if _repeats_header(grid, row, header_texts)}:
         kept = [row for row in kept if row not in repeats]
         # A header that comes again with other names, such as other years, opens a section.
         changed = (row for row in repeats if grid.row_texts(row) not in header_texts)
@@ -119,6 +123,10 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
     if totals := total_rows(_Body(columns, len(kept)), _footer_height(grid, kept)):
         rows.add({"_total": [at in totals for at in range(len(kept))]})
     return rows, kept
+
+
+def _where(tests: Iterable[object]) -> Iterator[int]:
+    return compress(count(), tests)
 
 
 def _picker(kept: list[int], height: int) -> Callable[[list[Any]], list[Any]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, compress
+from itertools import chain, compress, islice
 
 import turbohtml
 
@@ -30,6 +30,7 @@ _EFFECT_ROLES = {Effect.RAISED: Role.RAISED, Effect.STRUCK: Role.STRUCK, Effect.
 _SUSPECT_TAGS = sorted({*_BLOCKS, *_NEVER_SHOWN, *_CONTROLS, *_TAG_ROLES} - {"td", "th", "tr"})
 _MAYBE_PICTURES = ":not(td, tr, th, br):is(:empty, [aria-label], svg, meter, progress)"
 
+_CELLS_AT_A_TIME = 1000  # so that they stay in the processor's cache
 _BLANK_OR_A_FIGURE = re.compile(r"(?:\D{0,5}\d.{0,30})?")
 _FOOTNOTE = re.compile(r"\s*(\[[^\]]*\][\s,]*)+")
 
@@ -68,20 +69,15 @@ class TextReader:
             return leaves
         return [text or self._text_of_any(node) for text, node in zip(leaves, nodes, strict=True)]
 
-    def cell_texts(self, cells: Sequence[Node]) -> list[str]:
+    def cell_texts(self, cells: Iterable[Node]) -> list[str]:
         """The visible text of table cells."""
-        texts = tidy_all([cell.text for cell in cells])
-        for at, text in self.walked(cells):
-            texts[at] = text
+        texts, unread = [], iter(cells)
+        while batch := list(islice(unread, _CELLS_AT_A_TIME)):
+            plain = tidy_all([cell.text for cell in batch])
+            for at in compress(range(len(batch)), map(self._intricate_in_tables.__contains__, batch)):
+                plain[at] = self._read(batch[at])
+            texts += plain
         return texts
-
-    def walked(self, cells: Sequence[Node]) -> list[tuple[int, str]]:
-        """The position and the visible text of each table cell that says more than its text nodes do."""
-        return [(at, self._read(cells[at])) for at in self.needing_a_walk(cells)]
-
-    def needing_a_walk(self, nodes: Sequence[Node]) -> Iterable[int]:
-        """The positions of such cells, or of the rows that have them."""
-        return compress(range(len(nodes)), map(self._intricate_in_tables.__contains__, nodes))
 
     @cached_property
     def hides_table_parts(self) -> bool:
