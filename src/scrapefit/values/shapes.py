@@ -81,9 +81,8 @@ class Shapes(Tally):
     def _group_few(self) -> bool:
         """False if a cell holds the NUL that is to part them."""
         shapes = shape_of("\0".join([text or "" for text in self.texts.to_pylist()])).split("\0")
-        numbers: dict[str, int] = {}
-        self._shape_of: NDArray[np.intp] = np.array([numbers.setdefault(shape, len(numbers)) for shape in shapes])
-        self.distinct = list(numbers)
+        self.distinct = list(dict.fromkeys(shapes))
+        self._shape_of: NDArray[np.intp] = np.fromiter(map(self.distinct.index, shapes), np.intp, len(shapes))
         return len(shapes) == len(self.texts)
 
     def _group_many(self, offsets: NDArray[np.int64]) -> None:

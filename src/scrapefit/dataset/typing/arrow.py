@@ -125,6 +125,8 @@ def _blanks_to_null(texts: Any) -> Any:
 
 def to_pandas(array: Any, *, nullable: bool = False) -> Any:
     """Whole numbers and booleans get a dtype with room for missing values if they have any, or with `nullable`."""
+    if array.type in _NUMPY_TYPES and not (array.type == _INTEGER and (nullable or array.null_count)):
+        return array.to_numpy(zero_copy_only=False, writable=True)
     if array.type in (TEXT, HINTED):
         return pd.arrays.ArrowStringArray(as_text(array), dtype=_TEXT_DTYPE)
     if pa.types.is_list(array.type) or pa.types.is_large_list(array.type):
@@ -136,8 +138,6 @@ def to_pandas(array: Any, *, nullable: bool = False) -> Any:
         return pd.arrays.IntegerArray(values.copy(), missing_in(array))
     if array.type in _NULLABLE and (nullable or array.null_count):
         return array.to_pandas(types_mapper=_NULLABLE.get).array
-    if array.type in _NUMPY_TYPES:
-        return array.to_numpy(zero_copy_only=False, writable=True)
     return array.to_pandas(date_as_object=False).array
 
 

@@ -110,6 +110,8 @@ def describe_first_strays(name: str, kind: ColumnType, first: Sequence[str], *, 
 def _already_typed(array: Any, kind: ColumnType) -> Converted | None:
     if not len(array):
         return Converted(pa.array([], _EMPTY_TYPES[kind.kind]))
+    if array.type == TEXT:
+        return None
     fits = {
         "number": pa.types.is_integer(array.type) or pa.types.is_floating(array.type),
         "integer": pa.types.is_integer(array.type),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import filterfalse
 
 import pandas as pd
 
@@ -95,7 +96,7 @@ def _may_hold_figures(texts: BatchedColumn) -> bool:
     count = len(texts)
     is_short = count <= 2 * _SAMPLE
     sample = texts.whole().to_pylist() if is_short else texts.values_at([int(share * count) for share in _SPREAD])
-    said = [text for text in sample if text and text.strip().lower() not in MISSING_WORDS]
+    said = list(filterfalse(MISSING_WORDS.__contains__, map(str.lower, map(str.strip, filter(None, sample)))))
     figures = len(list(filter(_STARTS_WITH_A_FIGURE.match, said)))
     if is_short:
         return figures > 0 and 3 * figures >= len(said)

@@ -17,6 +17,8 @@ Column = list[str]
 
 def with_affixes_joined(names: list[str], columns: list[Column]) -> tuple[list[str], list[Column]]:
     """Each column of affixes joins the figures that it belongs to. A column with a name of its own stays."""
+    if all(names) and len(set(names)) == len(names):
+        return names, columns
     names, columns = names.copy(), columns.copy()
     spent = set()
     for at in range(len(columns)):

@@ -37,10 +37,13 @@ def figures_of(shapes: Tally, kind: ColumnType, decimal: str | None = None) -> F
 
 def fitting_figures(shapes: Tally, kind: ColumnType) -> Figures:
     """Each shape's figure in the column's unit, if it has one."""
-    figures = figures_of(shapes, kind)
-    if kind.needs_units:
-        figures = list(map(_if_it_names_a_unit, figures, shapes.distinct))
-    return [figure and fitted(figure, kind) for figure in figures]
+    if kind not in shapes.readings:
+        figures = figures_of(shapes, kind)
+        if kind.needs_units:
+            figures = list(map(_if_it_names_a_unit, figures, shapes.distinct))
+        shapes.readings[kind] = [figure and fitted(figure, kind) for figure in figures]
+    fitting: Figures = shapes.readings[kind]
+    return fitting
 
 
 def fit_numbers(shapes: Tally, kind: ColumnType, earlier: ColumnType | None = None) -> Fit:
@@ -69,16 +72,16 @@ def _is_dressed(figure: Figure) -> bool:
     return bool(figure.currency or figure.unit or figure.has_scale or figure.clock_parts)
 
 
-def _tally(counted: Counted, trait: Callable[[Figure], Trait]) -> Counter[Trait]:
+def _tally(counted: Counted, trait: Callable[[Figure], Trait]) -> dict[Trait, int]:
     """How many cells have each value of a trait, but for the empty one."""
-    tally: Counter[Trait] = Counter()
+    tally: dict[Trait, int] = {}
     for figure, count in counted:
         if value := trait(figure):
-            tally[value] += count
+            tally[value] = tally.get(value, 0) + count
     return tally
 
 
-def _commonest(tally: Counter[str]) -> str:
+def _commonest(tally: dict[str, int]) -> str:
     """On a tie, the first."""
     return max(tally, key=tally.__getitem__, default="")
 
@@ -150,13 +153,12 @@ def _target_unit(units: list[str], language: str | None, earlier: ColumnType | N
 
 
 def _style(counted: Counted, unit: str = "") -> Style:
-    styles = [figure.style for figure, _ in counted]
-    places = (figure.style.places for figure, _ in counted if not figure.has_scale and figure.unit in ("", unit))
-    return Style(
-        group=next((style.group for style in styles if style.group), ""),
-        in_lakhs=any(style.in_lakhs for style in styles),
-        places=min(places, default=0),
-    )
+    group, in_lakhs, places = "", False, []
+    for figure, _ in counted:
+        group, in_lakhs = group or figure.style.group, in_lakhs or figure.style.in_lakhs
+        if not figure.has_scale and figure.unit in ("", unit):
+            places.append(figure.style.places)
+    return Style(group=group, in_lakhs=in_lakhs, places=min(places, default=0))
 
 
 def _dressed_style(kind: ColumnType, counted: Counted) -> Style:
