@@ -10,9 +10,8 @@ from scrapefit.page.query.languages import parse_query
 
 def field_values(rule: FieldRule, scope: Scope) -> list[Any]:
     query = rule.function or parse_query(rule.css)
-    cleaning = rule.cleaning
     cells = _matched(query, scope) if rule.exists else _taken(rule, query, scope)
-    return list(map(cleaning.reshape, cells)) if cleaning.split or cleaning.map else cells
+    return list(map(rule.cleaning.reshape, cells)) if rule.split or rule.map else cells
 
 
 def _matched(query: Query, scope: Scope) -> list[bool]:

@@ -1,6 +1,5 @@
 """One CSS selector, matched for each of many rows, in time that grows with the page and not with its square."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -13,8 +12,6 @@ from scrapefit.page.query.engine import Engine, Node
 
 if TYPE_CHECKING:
     from scrapefit.page.query.css import CssSelector
-
-_LOOKS_SIDEWAYS = re.compile(":nth|-of-type|:has|~ ")
 
 Move = Callable[[Node], Iterable[Node]]
 
@@ -33,9 +30,7 @@ def matches_by_row(engine: Engine, rows: Sequence[Node], selector: "CssSelector"
 
 
 def first_by_row(engine: Engine, rows: Sequence[Node], selector: "CssSelector") -> list[Node | None]:
-    # Asked row by row, a test of position on the row's own level would count all the rows each time.
-    leading = (joined([*steps[:-1], steps[-1]._replace(compound="")]) for steps in selector.arms)
-    if selector.is_relative or any(_LOOKS_SIDEWAYS.search(css) for css in leading):
+    if not selector.can_be_asked_row_by_row:
         return [found[0] if found else None for found in matches_by_row(engine, rows, selector, every=False)]
     return engine.first_in_each(selector.css, rows)
 

@@ -1,5 +1,6 @@
 """CSS selectors, matched as a browser matches them."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from scrapefit.page.text import own_text, tidy
 
 if TYPE_CHECKING:
     from scrapefit.page.page import Page
+
+_LOOKS_SIDEWAYS = re.compile(":nth|-of-type|:has|~ ")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,12 @@ class CssSelector(Selector):
     @cached_property
     def is_relative(self) -> bool:
         return ":scope" in self.css
+
+    @cached_property
+    def can_be_asked_row_by_row(self) -> bool:
+        """A test of position on the row's own level would count all the rows each time."""
+        leading = (joined([*steps[:-1], steps[-1]._replace(compound="")]) for steps in self.arms)
+        return not self.is_relative and not any(map(_LOOKS_SIDEWAYS.search, leading))
 
     @property
     def takes_text(self) -> bool:
