@@ -26,6 +26,7 @@ def predict(folder: Path, source: str | None, values: dict[str, str], as_json: b
     With no data, the model's own rows are printed, each predicted by a model that never saw it. Those with the lowest
     `residual` are the bargains.
     """
+    from scrapefit.cli.csv_text import csv_text
     from scrapefit.dataset.outputs.csv import spreadsheet_safe
     from scrapefit.pipeline.predict import predict_rows
     from scrapefit.pipeline.result import load
@@ -35,4 +36,4 @@ def predict(folder: Path, source: str | None, values: dict[str, str], as_json: b
     if as_json:
         click.echo(table.to_json(orient="records", force_ascii=False, indent=2, date_format="iso", double_precision=15))
     else:
-        click.echo(spreadsheet_safe(table).to_csv(index=False, lineterminator="\n"), nl=False)
+        click.echo(csv_text(spreadsheet_safe(table)), nl=False)
