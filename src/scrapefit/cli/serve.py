@@ -12,16 +12,11 @@ from scrapefit.cli.output import say
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 def serve(folder: Path, port: int) -> None:
     """Show the report, with a form that predicts, to this machine only. /predict answers JSON."""
-    from waitress import create_server
-
+    from scrapefit.local_server import listen
     from scrapefit.pipeline.result import load
     from scrapefit.report.data.changes import latest_changes
     from scrapefit.report.server import create_app
 
-    app = create_app(load(folder).model, latest_changes(folder))
-    try:
-        server = create_server(app, host="127.0.0.1", port=port)
-    except OSError as error:
-        raise click.ClickException(f"Cannot listen on port {port}: {error.strerror}. Try --port 0.") from error
-    say(f"Serving {folder} at http://127.0.0.1:{server.effective_port}/ (Ctrl-C stops it)")
+    server, address = listen(create_app(load(folder).model, latest_changes(folder)), port)
+    say(f"Serving {folder} at {address} (Ctrl-C stops it)")
     server.run()

@@ -4,8 +4,6 @@ import secrets
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from waitress import create_server
-
 from scrapefit.author.drafting.draft import Draft
 from scrapefit.author.drafting.first_job import address_in_a_job, first_draft
 from scrapefit.author.picker.job_file import JobFile
@@ -15,6 +13,7 @@ from scrapefit.author.picker.server import create_app
 from scrapefit.crawler.urls import origin_of, without_login
 from scrapefit.errors import PageError, UsageError
 from scrapefit.job.loading.yaml_file import YamlFile
+from scrapefit.local_server import listen
 
 DEFAULT_JOB = Path("job.yaml")
 
@@ -48,11 +47,8 @@ def open_picker(source: str | None, *, render: bool = False, job: Path | None = 
 
 def serve_picker(picker: Picker, port: int = 0) -> Serving:
     token = secrets.token_urlsafe(24)
-    try:
-        server = create_server(create_app(picker, token), host="127.0.0.1", port=port)
-    except OSError as error:
-        raise UsageError(f"Cannot listen on port {port}: {error.strerror}. Leave out --port.") from error
-    return Serving(server, f"http://127.0.0.1:{server.effective_port}/?token={token}")
+    server, address = listen(create_app(picker, token), port)
+    return Serving(server, f"{address}?token={token}")
 
 
 def _add_the_draft(file: JobFile, page: OpenPage) -> None:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from flask import Flask, Response, abort, jsonify, request
-from werkzeug.exceptions import HTTPException
 
 from scrapefit.errors import Error
+from scrapefit.local_server import local_app
 from scrapefit.model.answers import UnfitValues, inputs, settable, type_values
 from scrapefit.model.model import Model
 from scrapefit.report.data.changes import Changes
@@ -16,9 +16,7 @@ from scrapefit.report.page import Report
 
 
 def create_app(model: Model, changes: Changes | None = None) -> Flask:
-    app = Flask(__name__, static_folder=None)
-    # Answering to no other host name keeps a web page from reading the report by pointing its own name here.
-    app.config |= {"TRUSTED_HOSTS": ["127.0.0.1", "localhost"], "MAX_CONTENT_LENGTH": 50_000_000}
+    app = local_app(most_bytes=50_000_000)
     report = Report(model, changes)
     blank, names = Form(blank_fields(report.view)), inputs(model)
     columns = settable(model)
@@ -42,10 +40,6 @@ def create_app(model: Model, changes: Changes | None = None) -> Flask:
     @app.errorhandler(Error)
     def refuse(error: Error) -> tuple[Response, int]:
         return jsonify(error=str(error), fields=error.fields if isinstance(error, UnfitValues) else {}), 400
-
-    @app.errorhandler(HTTPException)
-    def explain(error: HTTPException) -> tuple[Response, int]:
-        return jsonify(error=error.description), error.code or 500
 
     return app
 

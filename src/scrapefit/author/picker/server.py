@@ -3,15 +3,14 @@
 import secrets
 import threading
 from importlib.resources import files
-from typing import Any
 
 from flask import Flask, Response, abort, jsonify, request
 from jinja2 import Template
 from pydantic import ValidationError
-from werkzeug.exceptions import HTTPException
 
 from scrapefit.author.picker.edits import Action
 from scrapefit.author.picker.picker import Picker
+from scrapefit.local_server import local_app
 
 # The user's page is shown from a blob, which inherits this policy: its styles and pictures load, and nothing runs.
 _POLICY = (
@@ -28,9 +27,7 @@ _HEADERS = {
 
 
 def create_app(picker: Picker, token: str) -> Flask:
-    app = Flask(__name__, static_folder=None)
-    # Answering to no other host name keeps a web page from reaching the picker by pointing its own name here.
-    app.config |= {"TRUSTED_HOSTS": ["127.0.0.1", "localhost"], "MAX_CONTENT_LENGTH": 100_000}
+    app = local_app(most_bytes=100_000)
     one_at_a_time = threading.Lock()
 
     @app.before_request
@@ -67,10 +64,6 @@ def create_app(picker: Picker, token: str) -> Flask:
         """As JSON, so that no browser ever shows the user's page as one of ours."""
         with one_at_a_time:
             return jsonify(html=picker.page_copy())
-
-    @app.errorhandler(HTTPException)
-    def explain(error: HTTPException) -> tuple[Any, int]:
-        return jsonify(error=error.description), error.code or 500
 
     return app
 
