@@ -17,7 +17,7 @@ from scrapefit.model.model import Model
 from scrapefit.model.predictions import Predictions
 from scrapefit.model.uncertainty.gaps import gaps_by_row
 from scrapefit.model.uncertainty.reasons import reasons
-from scrapefit.phrases import did_you_mean
+from scrapefit.phrases import did_you_mean, offer_nearest
 
 LEVEL = 0.9
 
@@ -59,8 +59,8 @@ def type_rows(model: Model, rows: pd.DataFrame, strict: bool = False) -> pd.Data
     typed = schema.apply(wanted, strict=strict)
     if absent := [name for name in model.features if name not in typed]:
         others = [name for name in rows if name not in needed]
-        advice = did_you_mean(absent[0], others) if len(absent) == 1 and others else ""
-        hint = advice if advice.startswith("Did") else "Add what is absent, left empty if unknown."
+        advice = offer_nearest(absent[0], others) if len(absent) == 1 else ""
+        hint = advice or "Add what is absent, left empty if unknown."
         raise ModelError(f"The model needs {quoted(absent)}, which the new rows lack. {hint}")
     return simplified(with_near_misses(Dataset(typed, schema), model.features).frame[model.features])
 

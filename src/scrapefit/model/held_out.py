@@ -13,28 +13,22 @@ from scrapefit.model.predictions import Predictions
 from scrapefit.model.target import Target, is_total
 
 
-def held_out_predictions(model: Model, *, refit: bool = True) -> tuple[Array, Predictions]:
-    """Rows of the dataset, in order, and their predictions.
-
-    Training validates only some folds of a very large table, or of one that is split by time. The others take more
-    fits, and without `refit` they are left out.
-    """
+def _held_out_predictions(model: Model) -> Predictions:
+    """For every row. The folds that training did not validate, as of a very large table, take more fits."""
     if not model.target or not model.out_of_fold:
         raise ModelError("Clusters have no target, so there is nothing to hold out. Give rows to predict for.")
     unseen = np.flatnonzero(model.folds < 0)
     parts: list[tuple[Array, Predictions]] = [model.out_of_fold]
     if unseen.size:
         parts.append((unseen, model.predict(model.rows(unseen))))
-    if refit:
-        parts += _by_refits(model, model.target, np.setdiff1d(np.flatnonzero(model.folds >= 0), model.out_of_fold.rows))
+    parts += _by_refits(model, model.target, np.setdiff1d(np.flatnonzero(model.folds >= 0), model.out_of_fold.rows))
     rows = np.concatenate([rows for rows, _ in parts])
-    order = np.argsort(rows)
-    return rows[order], Predictions.joined([predicted for _, predicted in parts]).take(order)
+    return Predictions.joined([predicted for _, predicted in parts]).take(np.argsort(rows))
 
 
 def held_out_table(model: Model) -> pd.DataFrame:
     """The rows that were given to train on, with `predicted`, and for regression `low`, `high` and `residual`."""
-    _, predicted = held_out_predictions(model)
+    predicted = _held_out_predictions(model)
     answers = pd.DataFrame({"predicted": model.labelled(predicted.values)})
     if model.target and model.is_regression:
         answers["low"], answers["high"] = model.interval(model.frame, predicted.values, LEVEL)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
+from scrapefit.model.dtypes import is_yes_or_no
 
 MOST_TRAITS = 3
 MARKED = 0.4
@@ -52,14 +53,13 @@ def _trait(column: pd.Series, members: Array) -> Trait | None:
 
 
 def _has_levels(column: pd.Series) -> bool:
-    return kind_of(column) == "category" or column.dtype.kind == "b"
+    return kind_of(column) == "category" or is_yes_or_no(column)
 
 
 def _level_trait(texts: pd.Series, members: Array) -> Trait:
-    """The level whose share most exceeds its share of the other rows. A blank is the level ""."""
+    """A blank is the level ""."""
     inside, outside = (texts[rows].value_counts(normalize=True) for rows in (members, ~members))
-    level = inside.sub(outside, fill_value=0)[inside.index].idxmax()
-    share, others = float(inside[level]), float(outside.get(level, 0))
+    level, share, others = _most_marked(inside, outside)
     words = f"{texts.name} {level}" if level else f"no {texts.name}"
     return Trait(2 * (share - others), words, {"column": texts.name, "level": level, "share": share, "others": others})
 
@@ -72,10 +72,15 @@ def _word_trait(column: pd.Series, members: Array) -> Trait | None:
     inside, outside = word_shares(members), word_shares(~members)
     if inside.empty:
         return None
-    word = inside.sub(outside, fill_value=0)[inside.index].idxmax()
-    share, others = float(inside[word]), float(outside.get(word, 0))
-    facts = {"column": column.name, "word": str(word), "share": share, "others": others}
+    word, share, others = _most_marked(inside, outside)
+    facts = {"column": column.name, "word": word, "share": share, "others": others}
     return Trait(2 * (share - others), f"{column.name} has {word}", facts)
+
+
+def _most_marked(inside: pd.Series, outside: pd.Series) -> tuple[str, float, float]:
+    """The value whose share inside the cluster most exceeds its share outside, and those two shares."""
+    value = inside.sub(outside, fill_value=0)[inside.index].idxmax()
+    return str(value), float(inside[value]), float(outside.get(value, 0))
 
 
 def _range_trait(known: pd.Series, members: Array) -> Trait | None:

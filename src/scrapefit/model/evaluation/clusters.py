@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.metrics import silhouette_samples
+from sklearn.metrics import euclidean_distances, silhouette_samples
 
 from scrapefit.errors import ModelError
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.evaluation.bootstrap import mean_interval
 from scrapefit.model.evaluation.cluster_traits import describe_clusters
 from scrapefit.model.model import Model
@@ -18,7 +18,6 @@ logger = logging.getLogger(__name__)
 
 MOST_CLUSTERS = 10
 SILHOUETTE_ROWS = 3000
-SEARCH_ROWS = 20_000
 
 
 def fit_and_score(model: Model, groups: Array) -> dict[str, Any]:
@@ -27,7 +26,7 @@ def fit_and_score(model: Model, groups: Array) -> dict[str, Any]:
     points = pipeline[:-1].fit_transform(model.rows(model.train)[model.features])
     tried = {}
     if "n_clusters" in pipeline[-1].get_params() and "n_clusters" not in model.settings.params:
-        tried = _try_counts(pipeline[-1], points[_sample(len(points), SEARCH_ROWS)])
+        tried = _try_counts(pipeline[-1], points[sampled(len(points), SILHOUETTE_ROWS)])
         best = max(tried, key=lambda count: tried[count])
         logger.info("Chose %d clusters, of those with the silhouettes %s", best, tried)
         pipeline[-1].set_params(n_clusters=best)
@@ -38,8 +37,8 @@ def fit_and_score(model: Model, groups: Array) -> dict[str, Any]:
     for part, rows in {"train": model.train, "test": model.test}.items():
         if rows.size:
             points = pipeline[:-1].transform(model.rows(rows))
-            labels, sample = pipeline[-1].predict(points), _sample(len(rows), SILHOUETTE_ROWS)
-            widths = _silhouettes(points[sample], labels[sample])
+            labels, sample = pipeline[-1].predict(points), sampled(len(rows), SILHOUETTE_ROWS)
+            widths = _silhouettes(euclidean_distances(points[sample]), labels[sample])
             silhouette = None if widths is None else float(widths.mean())
             scores[part] = {"silhouette": silhouette, "inertia": _inertia(points, labels)}
             interval = None if widths is None else mean_interval(widths, groups[rows[sample]], seed)
@@ -57,26 +56,23 @@ def fit_and_score(model: Model, groups: Array) -> dict[str, Any]:
     }
 
 
-def _sample(rows: int, most: int) -> Array:
-    return np.random.default_rng(0).permutation(rows)[:most]
-
-
 def _try_counts(estimator: Any, points: Array) -> dict[int, float]:
     """The silhouette for each number of clusters, but for those that only part a few outliers from all the rest."""
-    tried, sound, head = {}, {}, points[:SILHOUETTE_ROWS]
-    for count in range(2, min(MOST_CLUSTERS, len(np.unique(head, axis=0)), max(len(points) // 3, 2)) + 1):
-        labels = clone(estimator).set_params(n_clusters=count).fit(points).predict(head)
-        if (widths := _silhouettes(head, labels)) is not None:
+    tried, sound, distances = {}, {}, euclidean_distances(points)
+    for count in range(2, min(MOST_CLUSTERS, len(np.unique(points, axis=0)), max(len(points) // 3, 2)) + 1):
+        labels = clone(estimator).set_params(n_clusters=count).fit(points).predict(points)
+        if (widths := _silhouettes(distances, labels)) is not None:
             tried[count] = float(widths.mean())
-            if (np.bincount(labels) >= 0.02 * len(head)).sum() > 1:
+            if (np.bincount(labels) >= 0.02 * len(points)).sum() > 1:
                 sound[count] = tried[count]
     if not tried:
         raise ModelError("The rows are too few or too alike to form clusters. Add rows or columns.")
     return sound or tried
 
 
-def _silhouettes(points: Array, labels: Array) -> Array | None:
-    return silhouette_samples(points, labels) if 1 < len(np.unique(labels)) < len(points) else None
+def _silhouettes(distances: Array, labels: Array) -> Array | None:
+    is_defined = 1 < len(np.unique(labels)) < len(labels)
+    return silhouette_samples(distances, labels, metric="precomputed") if is_defined else None
 
 
 def _inertia(points: Array, labels: Array) -> float:

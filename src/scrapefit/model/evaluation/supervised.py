@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.column_kinds import as_floats, kind_of
 from scrapefit.model.estimators.algorithms import final_estimator
 from scrapefit.model.estimators.sgd import Descent
@@ -34,7 +34,7 @@ def fit_and_score(model: Model, target: Target, split: Split) -> dict[str, Any]:
 
     truth, predicted = y[model.shown], model.shown_predictions
     if model.test.size:
-        sample = np.random.default_rng(0).permutation(model.train)[:TRAINING_ROWS_SCORED]
+        sample = sampled(model.train, TRAINING_ROWS_SCORED)
         fitted, scored, on_new_rows = model.predict(model.rows(sample)), model.test, predicted
     else:
         sample, fitted, scored, on_new_rows = model.train, predicted, split.validated, validation[name]

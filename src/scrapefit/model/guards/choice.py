@@ -10,7 +10,7 @@ from scrapefit.column_names import is_about_the_row
 from scrapefit.dataset.schema import Schema
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.model.findings import Finding, finding, quoted
 from scrapefit.model.guards.formulas import Term, find_formula
@@ -56,7 +56,7 @@ def choose_features(
         message = f"Left out {quoted(constant)}, with the same value, or none, in every training row."
         findings.append(finding("constant", message, *constant))
     insisted = bool(settings.features) or len(features) == 1
-    sample = train.iloc[np.sort(np.random.default_rng(0).permutation(len(train))[:ROWS_INSPECTED])]
+    sample = train.iloc[np.sort(sampled(len(train), ROWS_INSPECTED))]
     for suspect in list(_suspects(sample, features, target, identifiers, schema)):
         columns = (*suspect.culprits, *suspect.accomplices)
         if not insisted:
@@ -95,7 +95,7 @@ def _leaks(
     features: pd.DataFrame, y: Array, target: Target, identifiers: dict[str, str], schema: Schema
 ) -> Iterator[Suspect]:
     # Quotes and formulas are sought in the first rows only, which in a sorted table would be much alike.
-    shuffled = np.random.default_rng(0).permutation(len(y))
+    shuffled = sampled(len(y))
     terms = []
     for name, column in features.items():
         how = _derivation(name, target.name, schema) or how_it_leaks(column, y, target)

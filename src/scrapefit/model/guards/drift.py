@@ -7,11 +7,11 @@ import pandas as pd
 from scipy import stats
 
 from scrapefit.column_names import is_about_the_row
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.column_kinds import as_floats, kind_of
 from scrapefit.model.guards.entities import entity_codes, panel_key
 from scrapefit.model.guards.identifiers import words_of
-from scrapefit.model.guards.residuals import group_means, outcomes, residuals
+from scrapefit.model.guards.residuals import group_means, outcomes, residuals, terms_of
 from scrapefit.model.target import Target
 
 logger = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ def drifting_date(
         early = train[times[train] <= last]
         # Duplicates and siblings agree for reasons of their own, so one stands for all that share its date.
         early = early[~pd.DataFrame({"group": groups[early], "time": times[early]}).duplicated()]
-        rows = frame.iloc[np.random.default_rng(0).permutation(early)[:ROWS_INSPECTED]].sort_values(name, kind="stable")
+        rows = frame.iloc[sampled(early, ROWS_INSPECTED)].sort_values(name, kind="stable")
         if len(rows) >= FEWEST_ROWS and rows[name].nunique() >= FEWEST_MOMENTS:
             chances[name] = _chance_without_drift(rows, name, others, target) * len(dates)
             logger.info("Were %r not to matter, the chance of such drift would be %.2g", name, min(chances[name], 1))
@@ -69,7 +69,8 @@ def _chance_without_drift(rows: pd.DataFrame, date: str, features: list[str], ta
     cycles = pd.DataFrame({"weekday": rows[date].dt.day_of_week, "hour": rows[date].dt.hour}).astype("category")
     cycles = cycles.loc[:, cycles.nunique() <= rows[date].nunique() / 5].add_prefix("_")
     # Features can hide a drift in their noise, or soak it up by drifting themselves, so look with them and without.
-    views = [residuals(values, cycles), residuals(values, pd.concat([cycles, rows[features]], axis=1))]
+    choices = (cycles, pd.concat([cycles, rows[features]], axis=1))
+    views = [residuals(values, (terms_of(column) for _, column in known.items())) for known in choices]
     chances = []
     for view in views:
         for series in (view - group_means(view, entities)).T:

@@ -82,6 +82,7 @@ class _Twins:
         self._whole = sum(map(self._digest, self._codes), np.zeros(len(content), np.uint64))
         self._same = pd.factorize(self._whole)[0]
         _, self._distinct, self._copies = np.unique(self._same, return_index=True, return_counts=True)
+        self._varied = {name for name, codes in self._codes.items() if codes.max() >= len(self._distinct) / 5}
         # The logarithm of how many twins each row would have if the columns were unrelated.
         self._log_twins = np.log(len(self._distinct)) + sum(map(self._log_share, self._codes))
 
@@ -94,8 +95,7 @@ class _Twins:
         """Labels for the distinct rows that match in every other column, one of which must have many values."""
         labels = np.full(len(self._whole), -1)
         rest = pd.factorize((self._whole - self._digest(name))[self._distinct])[0]
-        varied = any(codes.max() >= len(rest) / 5 for other, codes in self._codes.items() if other != name)
-        if varied and rest.max() + 1 < len(rest):
+        if any(other != name for other in self._varied) and rest.max() + 1 < len(rest):
             unlikely = (self._log_twins - self._log_share(name))[self._distinct] < np.log(NEAR_MATCH_CHANCE)
             labels[self._distinct[unlikely]] = rest[unlikely]
         return labels

@@ -1,5 +1,6 @@
 """Things that recur on many rows, such as the firms of a panel. A model may score well by merely recognising them."""
 
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -8,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats, kind_of
+from scrapefit.model.dtypes import is_worded
 from scrapefit.model.guards.duplicates import codes_of
-from scrapefit.model.guards.residuals import group_means, residuals
+from scrapefit.model.guards.residuals import group_means, residuals, terms_of
 
 FEWEST_ENTITIES = 8
 FEWEST_ROWS_EACH = 4
@@ -31,12 +33,11 @@ def panel_key(columns: pd.DataFrame, times: Array, outcomes: Array) -> list[str]
 
 def telling_entity(columns: pd.DataFrame, features: list[str], outcomes: Array) -> str | None:
     """The column of many recurring names that says most about the target, if it says much that the features do not."""
-    shares = {}
+    shares, terms = {}, cache(lambda name: terms_of(columns[name]))
     for name, column in columns.items():
-        codes = codes_of(column)
-        is_name = kind_of(column) in ("category", "text") or name not in features
-        if is_name and _can_name_things(column) and _are_many_and_recur(codes):
-            left = residuals(outcomes, columns[[other for other in features if other != name]])
+        is_name = is_worded(column) or name not in features
+        if is_name and _can_name_things(column) and _are_many_and_recur(codes := codes_of(column)):
+            left = residuals(outcomes, (terms(other) for other in features if other != name))
             shares[name] = _share_explained(left, codes) * left.var(axis=0).sum() / (outcomes.var(axis=0).sum() or 1)
     return max((name for name in shares if shares[name] >= TELLING_SHARE), key=lambda name: shares[name], default=None)
 

@@ -12,7 +12,7 @@ import pandas as pd
 from scrapefit.model.arrays import Array
 from scrapefit.model.guards.identifiers import words_of
 from scrapefit.model.guards.leaks import FEWEST_ROWS, correlation, ranges_touch, tells_class
-from scrapefit.model.guards.quotes import ROWS_READ
+from scrapefit.model.guards.quotes import ROWS_READ, last_digits
 from scrapefit.model.target import Target
 
 Formula = Callable[..., Array]
@@ -167,8 +167,7 @@ def _gives(formula: Formula, columns: list[Array], y: Array, *, scaled: bool) ->
 
 def _step(values: Array) -> float:
     """The power of ten that the values are rounded to."""
-    steps = 10.0 ** np.arange(6, -7, -1)
-    return next((step for step in steps if np.allclose(np.round(values / step) * step, values, 1e-9, 0)), 0.0)
+    return float(last_digits(values, within=1e-9).min(initial=1e6))
 
 
 def _looks_computed(term: Term, target: str) -> tuple[bool, float]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats, kind_of
+from scrapefit.page.describe.meaning import words_in
 
 ROW_NUMBER = "numbers the rows"
 KEY_WORDS = {"id", "uuid", "guid", "sku", "isbn", "asin", "vin", "ref", "번호", "아이디"}
@@ -19,7 +20,7 @@ MOST_REPEATS = 10
 
 def words_of(name: object) -> set[str]:
     """The words of `listingId` or `listing_id`. Korean joins its words, so a last word of two syllables counts too."""
-    words = re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold())
+    words = [*words_in(str(name)), *re.findall("#", str(name))]
     return {*words, *(word[-2:] for word in words if "가" <= word[-1] <= "힣")}
 
 

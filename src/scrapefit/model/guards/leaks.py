@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.model.guards.duplicates import codes_of
 from scrapefit.model.guards.identifiers import RANK_WORDS, words_of
@@ -151,7 +151,7 @@ def ranges_touch(levels: Array, values: Array) -> bool:
 def _quotes_label(texts: pd.Series, y: Array, labels: list[str]) -> bool:
     """Whether nearly every text names its own class, and hardly ever another row's."""
     patterns = [re.compile(rf"(?<![a-z0-9]){re.escape(label)}(?![a-z0-9])", re.IGNORECASE) for label in labels]
-    rows = np.random.default_rng(0).permutation(len(y))[:ROWS_READ]
+    rows = sampled(len(y), ROWS_READ)
     sample = texts.iloc[rows].tolist()
     own = np.mean([bool(patterns[label].search(text)) for text, label in zip(sample, y[rows], strict=True)])
     other = np.mean([bool(patterns[label - 1].search(text)) for text, label in zip(sample, y[rows], strict=True)])

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.values.in_text import Number, find_numbers
 
 ROWS_READ = 300
@@ -28,14 +28,14 @@ class Quotes:
         values = np.abs([figure.value for figures in self._figures for figure in figures])
         own = np.abs(y[: len(self._figures)])
         # One set of other rows' values is too few to tell what chance gives.
-        others = [np.random.default_rng(seed).permutation(own) for seed in range(3)]
+        others = [sampled(own, seed=seed) for seed in range(3)]
 
         def beyond_chance(figures: Array, slack: Array) -> float:
             shares = [len(set(rows[np.abs(figures - wanted[rows]) <= slack])) / len(own) for wanted in [own, *others]]
             return shares[0] - float(np.mean(shares[1:]))
 
         # A figure to three digits or more is no coincidence. One such as `$1.2M` may be a rival's price.
-        steps = _last_digit(values)
+        steps = last_digits(values, within=1e-12).clip(1e-6)
         exact = np.where(values >= 100 * steps, 1e-9 * values, -1)
         rounded = np.minimum(steps / 2, 0.05 * values) + 1e-9 * values
         if beyond_chance(values, 1e-9 * values) > 0.5:
@@ -71,9 +71,9 @@ def _readings(figures: list[Number], unit: str) -> tuple[float, float]:
     return (min(values), max(values)) if values else (np.nan, np.nan)
 
 
-def _last_digit(values: Array) -> Array:
-    """The power of ten of each value's last significant digit."""
-    steps = np.full(len(values), 1e-6)
-    for step in 10.0 ** np.arange(-5, 13):
-        steps[np.isclose(np.round(values / step) * step, values, rtol=1e-12, atol=0)] = step
+def last_digits(values: Array, within: float) -> Array:
+    """The power of ten of each value's last significant digit, or 0 if its decimals go on and on."""
+    steps = np.zeros(len(values))
+    for step in 10.0 ** np.arange(-6, 13):
+        steps[np.isclose(np.round(values / step) * step, values, rtol=within, atol=0)] = step
     return steps

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.evaluation.split import Split
 from scrapefit.model.evaluation.validation import predict_by_refit
 from scrapefit.model.model import Model
@@ -29,7 +29,7 @@ class Forecasts(NamedTuple):
 def calibrate(model: Model, target: Target, split: Split, validated: Predictions) -> Calibration:
     rows, predicted = split.validated, validated.values
     if target.labels:
-        return Calibration(trial_rows=np.searchsorted(model.train, rows[_sample(len(rows))]).tolist())
+        return Calibration(trial_rows=np.searchsorted(model.train, rows[sampled(len(rows), TRIAL_ROWS)]).tolist())
     y, horizon, one_series = target.values(model.frame), None, False
     errors = y[rows] - predicted
     if split.timeline and split.looks_forward:
@@ -42,7 +42,7 @@ def calibrate(model: Model, target: Target, split: Split, validated: Predictions
         errors *= FEW_FORECASTS_ALLOWANCE
     in_training = np.searchsorted(model.train, rows)
     gaps = {gap: mask[in_training] for gap, mask in model.gap_finder.in_training.items()}
-    sample = _sample(len(rows))
+    sample = sampled(len(rows), TRIAL_ROWS)
     return Calibration(
         trial_rows=in_training[sample].tolist(),
         trial_errors=errors[sample].tolist(),
@@ -52,10 +52,6 @@ def calibrate(model: Model, target: Target, split: Split, validated: Predictions
         horizon=horizon,
         never_negative=bool(y[model.train].min() >= 0),
     )
-
-
-def _sample(rows: int) -> Array:
-    return np.random.default_rng(0).permutation(rows)[:TRIAL_ROWS]
 
 
 def _is_one_series(times: Array, errors: Array) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
+from scrapefit.model.dtypes import is_worded
 
 # With this many examples of a gap, the model has learnt what it means and validation has shown what it costs.
 FAMILIAR_ROWS = 20
@@ -32,7 +33,7 @@ class GapFinder:
         self.levels: dict[str, pd.Index] = {}
         self.in_training = _blanks(train)
         for name, column in train.items():
-            if kind_of(column) in ("category", "text") or name in codes:
+            if is_worded(column) or name in codes:
                 self._learn_levels(column, folds)
         self.familiar = {gap for gap, rows in self.in_training.items() if rows.sum() >= FAMILIAR_ROWS}
 
@@ -94,7 +95,7 @@ def _blanks(rows: pd.DataFrame) -> Gaps:
 
 
 def _is_blank(column: pd.Series) -> Array:
-    if column.dtype.kind in "biufM":
+    if not is_worded(column):
         return np.isnan(as_floats(column))
     return (column.isna() | (column == "")).to_numpy(dtype=bool)
 

@@ -9,6 +9,7 @@ from scipy.stats import linregress
 
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats
+from scrapefit.model.dtypes import is_measured
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Horizon:
         return (ahead.clip(self.near) / self.usual) ** self.power
 
     def growth_for(self, rows: pd.DataFrame) -> Array:
-        if self.column not in rows or rows[self.column].dtype.kind not in "iufM":
+        if self.column not in rows or not is_measured(rows[self.column]):
             return np.ones(len(rows))
         ahead = as_floats(rows[self.column]) - self.last
         return self.growth(np.where(ahead > 0, ahead, self.usual))

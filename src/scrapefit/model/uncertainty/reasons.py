@@ -12,6 +12,7 @@ from scrapefit.model.uncertainty.gaps import Gap, gaps_by_row
 
 # An interval that is this many times its usual width is wide. Class shares that move by this much are less sure.
 WIDE, MOVED = 1.25, 0.05
+_IS_WIDE, _IS_LESS_SURE = "wide, because ", "less sure, because "
 
 
 def reasons(model: Model, rows: pd.DataFrame, predicted: Predictions, width: Array | None, level: float) -> list[str]:
@@ -22,9 +23,9 @@ def reasons(model: Model, rows: pd.DataFrame, predicted: Predictions, width: Arr
     horizon = model.calibration.horizon
     distant = horizon.growth_for(rows) > WIDE if horizon else np.zeros(len(rows), bool)
     if width is None:
-        verdict, suffers = "less sure", _shares_moved(model, rows, predicted, list(by_row))
+        verdict, suffers = _IS_LESS_SURE, _shares_moved(model, rows, predicted, list(by_row))
     else:
-        verdict, suffers = "wide", width > WIDE * model.usual_width(predicted.values, level)
+        verdict, suffers = _IS_WIDE, width > WIDE * model.usual_width(predicted.values, level)
 
     found = [""] * len(rows)
     for row in {*by_row, *np.flatnonzero(distant).tolist()}:
@@ -35,8 +36,13 @@ def reasons(model: Model, rows: pd.DataFrame, predicted: Predictions, width: Arr
             if horizon and distant[row]:
                 causes.append(f"{horizon.column} is well past the training rows")
         if causes:
-            found[row] = f"{verdict}, because {listed(causes)}" if suffers[row] else listed(causes)
+            found[row] = verdict + listed(causes) if suffers[row] else listed(causes)
     return found
+
+
+def has_verdict(reason: str) -> bool:
+    """Whether it says that the answer suffers, or only names what was never seen."""
+    return reason.startswith((_IS_WIDE, _IS_LESS_SURE))
 
 
 def _blanks(gaps: list[Gap]) -> list[str]:
