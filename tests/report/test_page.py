@@ -83,6 +83,16 @@ def test_no_value_of_a_dropped_column_is_shown(cars):
     assert [word for word in ("wagen", "/ad/", "kunde", "vertraulich", "91001", "91149") if word in page.lower()] == []
 
 
+def test_a_dropped_value_is_not_shown_as_the_slug_of_an_address(cars):
+    rows = cars.assign(seller=[f"Jürgen Groß{row}" for row in cars.index])
+    rows["link"] = [
+        f"https://c.example/{row}/juergen-gross{row}" if row % 2 else f"https://c.example/{row}" for row in rows.index
+    ]
+    page = report(rows, "price", drop=["seller"])
+    assert links(page, "#bargains a") and "juergen" not in page
+    assert texts(page, ".dropped b") == ["seller"]
+
+
 def test_a_dropped_source_of_a_feature_has_a_field_but_no_hint(cars, tmp_path):
     cars.assign(born=1871 + cars.index % 9).to_csv(tmp_path / "cars.csv", index=False)
     model = {"target": "price", "drop": ["born", "title"], "algorithm": "linear"}

@@ -2,6 +2,7 @@
 
 import json
 from functools import cached_property
+from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.outputs.csv import add_to_csv
 from scrapefit.dataset.plain_frame import is_table
 from scrapefit.errors import ModelError, UsageError
@@ -16,6 +18,7 @@ from scrapefit.model.answers import scored_table, type_rows, warn_of_unseen
 from scrapefit.model.explain import explain
 from scrapefit.model.held_out import held_out_table
 from scrapefit.model.model import Model
+from scrapefit.phrases import counted
 from scrapefit.pipeline.folder import Update, read_whole, updating
 from scrapefit.pipeline.inputs.frames import hand_out
 from scrapefit.pipeline.inputs.new_rows import index_of, new_rows
@@ -27,7 +30,11 @@ class Result:
     """Scores, and a model that predicts from the same raw columns that it was trained on."""
 
     def __init__(self, model: Model) -> None:
-        self.model = model
+        self._model = model
+
+    @property
+    def model(self) -> Model:
+        return self._model
 
     @property
     def metrics(self) -> dict[str, Any]:
@@ -110,6 +117,27 @@ class Result:
     def _require(self, task: str, method: str) -> None:
         if self.metrics["task"] != task:
             raise ModelError(f"{method} is for {task}, and this model is a {self.metrics['task']}. Use predict.")
+
+
+class ResultWithoutModel(Result):
+    """What `run` gives for a job that has no `model` block: only `data`."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+
+    @property
+    def model(self) -> Model:
+        raise ModelError("The job has no `model` block, so there is only `.data`. Add one with a `target`.")
+
+    @property
+    def data(self) -> pd.DataFrame:
+        return hand_out(self._dataset)
+
+    def __repr__(self) -> str:
+        return f"<Result: {counted(len(self._dataset.frame))} in .data, and no model>"
+
+    def _repr_html_(self) -> str:
+        return escape(repr(self))
 
 
 def write_result(result: Result, update: Update) -> None:

@@ -8,6 +8,7 @@ from scipy.stats import linregress
 
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats
+from scrapefit.model.dtypes import is_number
 from scrapefit.model.target import Target
 from scrapefit.report.charts.fit import commonest, left_out_note
 from scrapefit.report.charts.plot import Plot, Series, dots
@@ -26,7 +27,7 @@ class _Dimension(NamedTuple):
 
 def feature_plots(view: ModelView) -> list[Plot]:
     model, correlations = view.model, view.metrics["correlations"]
-    numbers = [name for name in view.importance if view.frame[name].dtype.kind in "iuf"]
+    numbers = [name for name in view.importance if is_number(view.frame[name])]
     if model.target and model.is_regression:
         strongest = sorted(correlations.keys() & numbers, key=lambda name: (-abs(correlations[name]), name))
         return [_trend(view, model.target, name) for name in strongest[:MOST_TRENDS]]
@@ -34,15 +35,11 @@ def feature_plots(view: ModelView) -> list[Plot]:
     return [_group_map(view, varied[:2])] if varied else []
 
 
-def _scale(view: ModelView, name: str) -> Numbers:
-    return Numbers(view.writer(name), is_whole=view.frame[name].dtype.kind in "iu")
-
-
 def _dimension(view: ModelView, column: pd.Series) -> _Dimension:
     name, values = str(column.name), as_floats(column)
     if is_skewed(values):
         return _Dimension(f"{name} (log scale)", np.log10(values), Logarithms(view.writer(name)))
-    return _Dimension(name, values, _scale(view, name))
+    return _Dimension(name, values, Numbers.of(view, name))
 
 
 def _trend(view: ModelView, target: Target, feature: str) -> Plot:
@@ -56,7 +53,7 @@ def _trend(view: ModelView, target: Target, feature: str) -> Plot:
         x_name=feature,
         y_name=target.name,
         series=[cloud, Series(ends, line.slope * ends + line.intercept, "line", colour=1)],
-        x_scale=_scale(view, feature),
+        x_scale=Numbers.of(view, feature),
         y_scale=Numbers(view.target_writer),
         note=f"The line is the trend of this feature alone: {formula}, with r={line.rvalue:z.3f}.",
     )

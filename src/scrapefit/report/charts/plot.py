@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.report.charts.scales import MOST_TICKS, Numbers, Scale
 from scrapefit.report.data.figures import Writer
 
@@ -93,7 +93,7 @@ class Plot:
 def dots(x: Array, y: Array, *, colour: int = 0, name: str = "", share: float = 1) -> Series:
     """The rows that have both values, thinned to this series' share of what a chart can show."""
     known = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
-    rows = np.random.default_rng(0).permutation(known)[: ceil(MOST_DOTS * share)]
+    rows = sampled(known, ceil(MOST_DOTS * share))
     return Series(x[rows], y[rows], "dots", colour=colour, name=name, drawn_from=len(known))
 
 

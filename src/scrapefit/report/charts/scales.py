@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from math import ceil, floor, log10
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 import pandas as pd
 
 from scrapefit.model.arrays import Array
 from scrapefit.report.data.figures import Writer, places_for
+from scrapefit.report.data.view import DataView
 
 Ticks = list[tuple[float, str]]
 
@@ -37,6 +38,10 @@ class Scale(Protocol):
 class Numbers:
     writer: Writer
     is_whole: bool = False
+
+    @classmethod
+    def of(cls, view: DataView, name: str) -> Self:
+        return cls(view.writer(name), is_whole=pd.api.types.is_integer_dtype(view.frame[name]))
 
     def choices(self, low: float, high: float) -> Iterator[Ticks]:
         least = max((high - low) / MOST_TICKS, 1 if self.is_whole else 0)

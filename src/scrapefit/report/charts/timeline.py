@@ -7,6 +7,7 @@ import pandas as pd
 
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_text
+from scrapefit.model.dtypes import is_date, is_number
 from scrapefit.model.evaluation.last_value import last_values
 from scrapefit.model.evaluation.split import times_of
 from scrapefit.model.model import Model
@@ -70,8 +71,8 @@ def _time_scale(view: ModelView, moments: pd.Series, times: Array) -> Scale:
     name = str(moments.name)
     if name in view.private:
         return Names()
-    if moments.dtype.kind == "M":
+    if is_date(moments):
         return Dates()
-    if moments.dtype.kind in "iuf":
-        return Numbers(view.writer(name), is_whole=moments.dtype.kind != "f")
+    if is_number(moments):
+        return Numbers.of(view, name)
     return Names(as_text(moments).groupby(times).first().loc[0:].tolist())

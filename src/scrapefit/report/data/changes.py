@@ -9,6 +9,7 @@ import pandas as pd
 from scrapefit.column_names import STATUS
 from scrapefit.dataset.tracking.header import CHANGES_FILE, read_header, reading
 from scrapefit.model.column_kinds import as_text
+from scrapefit.model.dtypes import is_number
 from scrapefit.model.findings import listed
 from scrapefit.report.data.view import DataView
 from scrapefit.report.table import Table, Title
@@ -111,7 +112,7 @@ def _what_changed(view: DataView, change: dict[str, Any]) -> str:
 def _written(view: DataView, name: str, text: Any) -> str:
     if pd.isna(text):
         return "blank"
-    if view.frame[name].dtype.kind in "iuf":
+    if is_number(view.frame[name]):
         number = pd.to_numeric(text, errors="coerce")
         if not pd.isna(number):
             return view.written(name, number)

@@ -10,6 +10,7 @@ import pandas as pd
 from scrapefit.dataset.schema import Schema
 from scrapefit.model.arrays import Array
 from scrapefit.model.column_kinds import as_floats
+from scrapefit.model.dtypes import is_number
 from scrapefit.values.column_type import ColumnType
 from scrapefit.values.numbers.writing import write_number
 
@@ -29,7 +30,7 @@ class Writer:
 
     @classmethod
     def of(cls, column: pd.Series, schema: Schema) -> Self:
-        if column.dtype.kind not in "iuf":
+        if not is_number(column):
             return cls()
         kind = schema.types.get(str(column.name))
         kind = kind if kind and kind.family == "number" else PLAIN

@@ -9,6 +9,7 @@ import pandas as pd
 from scrapefit.column_names import is_about_the_row
 from scrapefit.dataset.typing.columns import TOTAL
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
+from scrapefit.model.dtypes import is_date, is_measured, is_yes_or_no
 from scrapefit.report.data.figures import NONE, Writer
 from scrapefit.report.data.view import DataView
 from scrapefit.report.table import Table
@@ -49,11 +50,6 @@ def profile(view: DataView, roles: Mapping[str, str]) -> Profile:
     return Profile(len(frame), len(names), columns, notes=view.notes, sources=_sources(view))
 
 
-def is_measured(column: pd.Series) -> bool:
-    """Whether the column's values lie on a scale, as numbers and dates do."""
-    return column.dtype.kind in "iufM"
-
-
 def measurements(column: pd.Series) -> pd.Series:
     """The values that are neither missing nor infinite."""
     return column[~np.isnan(as_floats(column))]
@@ -61,9 +57,10 @@ def measurements(column: pd.Series) -> pd.Series:
 
 def _profile_column(view: DataView, column: pd.Series, role: str) -> ColumnProfile:
     name, filled = str(column.name), column.count() / (len(column) or 1)
-    kind = "yes or no" if column.dtype.kind == "b" else kind_of(column)
+    kind = "yes or no" if is_yes_or_no(column) else kind_of(column)
     if name in view.private:
-        return ColumnProfile(name, "dropped", kind, filled, "Its values are not shown.")
+        role = "dropped" if name in view.dropped else role
+        return ColumnProfile(name, role, kind, filled, "Its values are not shown.")
     if is_measured(column) and len(known := measurements(column)):
         values = as_floats(known)
         summary, counts = _range(known, view.writer(name)), np.histogram(values - values.min(), BINS)[0]
@@ -76,7 +73,7 @@ def _profile_column(view: DataView, column: pd.Series, role: str) -> ColumnProfi
 
 
 def _range(known: pd.Series, writer: Writer) -> str:
-    middle = known.quantile(0.5, "lower") if known.dtype.kind == "M" else known.median()
+    middle = known.quantile(0.5, "lower") if is_date(known) else known.median()
     return f"{writer.cell(known.min())} to {writer.cell(known.max())}, median {writer.cell(middle)}"
 
 
@@ -93,7 +90,7 @@ def _sources(view: DataView) -> Table | None:
 
 def _when_fetched(view: DataView) -> str:
     fetched = view.frame.get("_fetched_at")
-    if fetched is None or "_fetched_at" in view.private or fetched.dtype.kind != "M" or not fetched.count():
+    if fetched is None or "_fetched_at" in view.private or not is_date(fetched) or not fetched.count():
         return ""
     first, last = f"{fetched.min():%Y-%m-%d}", f"{fetched.max():%Y-%m-%d}"
     return f"Fetched on {first}." if first == last else f"Fetched from {first} to {last}."

@@ -7,6 +7,7 @@ import pandas as pd
 
 from scrapefit.column_names import is_about_the_row
 from scrapefit.crawler.urls import without_login
+from scrapefit.model.dtypes import is_worded
 from scrapefit.model.guards.identifiers import ADDRESS, words_of
 
 SAMPLE_ROWS = 500
@@ -26,7 +27,7 @@ def title_column(frame: pd.DataFrame) -> str | None:
     variety = {
         name: texts.nunique() / min(len(frame), SAMPLE_ROWS)
         for name, texts in _texts(frame).items()
-        if texts.str.match(ADDRESS).mean() < 0.5 and texts.str.contains(r"[^\W\d_]").mean() > 0.5
+        if not _are_addresses(texts) and texts.str.contains(r"[^\W\d_]").mean() > 0.5
     }
     named = [name for name in variety if words_of(name) & TITLE_WORDS and variety[name] > 0.1]
     candidates = named or [name for name in variety if variety[name] > 0.5]
@@ -48,11 +49,19 @@ def link_column(frame: pd.DataFrame) -> str | None:
     return max(variety, key=lambda name: variety[name], default=None)
 
 
+def address_columns(frame: pd.DataFrame) -> list[str]:
+    return [name for name, texts in _texts(frame).items() if _are_addresses(texts)]
+
+
+def _are_addresses(texts: pd.Series) -> bool:
+    return bool(texts.str.match(ADDRESS).mean() >= 0.5)
+
+
 def _texts(frame: pd.DataFrame) -> dict[str, pd.Series]:
     return {
         name: _sample(column).dropna().astype("str")
         for name, column in frame.items()
-        if column.dtype.kind not in "biufM" and not is_about_the_row(name)
+        if is_worded(column) and not is_about_the_row(name)
     }
 
 

@@ -3,29 +3,39 @@
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any
-from urllib.parse import unquote_plus
 
 import pandas as pd
 
+from scrapefit.column_names import companions
 from scrapefit.crawler.urls import without_login
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.model.column_kinds import as_text
+from scrapefit.report.data.addresses import gives_away
 from scrapefit.report.data.figures import Writer
-from scrapefit.report.data.titles import link_column, title_column, web_address
+from scrapefit.report.data.titles import address_columns, link_column, title_column, web_address
 from scrapefit.report.table import Title
 from scrapefit.terminal_text import brief
 
 LONGEST_TITLE, LONGEST_CELL = 100, 40
-# A shorter value is in most addresses by chance.
-SHORTEST_GIVEAWAY = 3
+ROWS_CHECKED = 200
 
 
 class DataView:
     def __init__(self, dataset: Dataset, frame: pd.DataFrame, dropped: Collection[str] = ()) -> None:
         """`frame` is the dataset's, simplified. No value of a `dropped` column is shown."""
         self.dataset, self.frame = dataset, frame
-        self.private = {*dropped, *(f"_{name}_{copy}" for name in dropped for copy in ("raw", "text", "local"))}
+        self.dropped = {*dropped, *(copy for name in dropped for copy in companions(name))}
         self._writers: dict[str, Writer] = {}
+
+    @cached_property
+    def private(self) -> set[str]:
+        """The columns whose values are never written out: the dropped ones, and addresses that spell those."""
+        if not self.dropped:
+            return set()
+        rows = slice(ROWS_CHECKED)
+        return self.dropped | {
+            name for name in address_columns(self._kept) if self._give_away(as_text(self.frame[name].iloc[rows]), rows)
+        }
 
     @property
     def notes(self) -> list[str]:
@@ -36,7 +46,7 @@ class DataView:
 
     @cached_property
     def title_column(self) -> str | None:
-        return title_column(self._public)
+        return title_column(self._kept)
 
     def writer(self, name: str) -> Writer:
         if name not in self._writers:
@@ -56,21 +66,17 @@ class DataView:
 
     def _link(self, row: int) -> str:
         address = web_address(self.frame[self._link_column].iloc[row]) if self._link_column else ""
-        if not address or not self._private_columns:
-            return address
-        spellings = f"{address} {unquote_plus(address)}".casefold()
-        values = [as_text(self.frame[name].iloc[[row]]).iloc[0].casefold() for name in self._private_columns]
-        gives_away = any(len(value) >= SHORTEST_GIVEAWAY and value in spellings for value in values)
-        return "" if gives_away else address
+        return "" if self._give_away([address], slice(row, row + 1)) else address
+
+    def _give_away(self, addresses: Collection[str], rows: slice) -> bool:
+        """Whether the address of any of these rows gives one of its dropped values away."""
+        columns = (as_text(self.frame[name].iloc[rows]) for name in self.dropped if name in self.frame)
+        return any(any(map(gives_away, addresses, values)) for values in columns)
 
     @cached_property
     def _link_column(self) -> str | None:
-        return link_column(self._public)
+        return link_column(self._kept)
 
     @cached_property
-    def _private_columns(self) -> list[str]:
-        return [name for name in self.frame if name in self.private]
-
-    @cached_property
-    def _public(self) -> pd.DataFrame:
-        return self.frame.drop(columns=self._private_columns)
+    def _kept(self) -> pd.DataFrame:
+        return self.frame.drop(columns=list(self.dropped), errors="ignore")

@@ -10,12 +10,14 @@ import pandas as pd
 from scrapefit.errors import DataError
 from scrapefit.model.answers import answer_records
 from scrapefit.model.column_kinds import as_floats, as_text
+from scrapefit.model.dtypes import is_measured
 from scrapefit.model.findings import listed
 from scrapefit.model.model import Model
 from scrapefit.model.predictions import Predictions
-from scrapefit.phrases import did_you_mean
+from scrapefit.model.uncertainty.reasons import has_verdict
+from scrapefit.phrases import offer_nearest
 from scrapefit.report.charts.bars import Bar, bars, percent
-from scrapefit.report.data.profile import is_measured, measurements
+from scrapefit.report.data.profile import measurements
 from scrapefit.report.form.why import Why, why
 from scrapefit.report.model_view import ModelView
 from scrapefit.report.rows.listing import Listing
@@ -73,12 +75,12 @@ def _details(view: ModelView, record: dict[str, Any]) -> list[str]:
 
 def _gap_warnings(model: Model, typed: pd.DataFrame, record: dict[str, Any]) -> list[str]:
     reason = record["reason"]
-    if reason.startswith(("wide, ", "less sure, ")):
+    if has_verdict(reason):
         reason = f"The {'interval' if model.is_regression else 'answer'} is {reason}"
     warnings = [f"{reason}."] if reason else []
     for name in record["unseen"]:
-        advice = did_you_mean(as_text(typed[name]).iloc[0], model.gap_finder.levels[name])
-        if advice.startswith("Did") and not is_measured(typed[name]):
+        advice = offer_nearest(as_text(typed[name]).iloc[0], model.gap_finder.levels[name])
+        if advice and not is_measured(typed[name]):
             warnings.append(advice)
     return warnings
 

@@ -7,8 +7,9 @@ import pandas as pd
 
 from scrapefit.model.answers import inputs
 from scrapefit.model.column_kinds import FEW_LEVELS, as_text, kind_of
+from scrapefit.model.dtypes import is_measured, is_worded, is_yes_or_no
 from scrapefit.model.model import Model
-from scrapefit.report.data.profile import is_measured, measurements
+from scrapefit.report.data.profile import measurements
 from scrapefit.report.model_view import ModelView
 from scrapefit.terminal_text import brief
 
@@ -54,7 +55,7 @@ def blank_fields(view: ModelView) -> list[Field]:
 
 def takes_lists(model: Model, name: str) -> bool:
     """A model keeps a list as its items in one text, so any column of text may have been one of lists."""
-    return name in model.frame and kind_of(model.frame[name]) in ("category", "text")
+    return name in model.frame and is_worded(model.frame[name])
 
 
 def _field(view: ModelView, name: str) -> Field:
@@ -67,7 +68,7 @@ def _field(view: ModelView, name: str) -> Field:
     if is_measured(column):
         return Field(name, hint=_range_hint(view, measurements(column)))
     levels = as_text(column.dropna()).value_counts().index.drop("", errors="ignore")
-    if column.dtype.kind == "b":
+    if is_yes_or_no(column):
         return Field(name, "select", choices=sorted(levels))
     if kind_of(column) == "category" and len(levels) <= FEW_LEVELS and not is_list:
         return Field(name, "select or input", choices=sorted(levels))

@@ -6,6 +6,7 @@ from math import isclose
 import pandas as pd
 
 from scrapefit.model.column_kinds import as_floats, as_text
+from scrapefit.model.dtypes import is_number, is_yes_or_no
 from scrapefit.model.explain import explain
 from scrapefit.report.charts.bars import Bar, bars, percent
 from scrapefit.report.model_view import ModelView
@@ -67,6 +68,6 @@ def _terms(typed: pd.DataFrame) -> dict[str, float]:
     terms = {}
     for name, column in typed.items():
         terms[f"{name}={as_text(column).iloc[0]}"] = 1.0
-        if column.dtype.kind in "biuf":
+        if is_number(column) or is_yes_or_no(column):
             terms[name] = float(as_floats(column)[0])
     return terms

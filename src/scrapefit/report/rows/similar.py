@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.report.model_view import ModelView
 from scrapefit.report.rows.listing import Listing, entry
@@ -24,7 +24,7 @@ def similar_rows(view: ModelView, typed: pd.DataFrame) -> Listing | None:
     if not given:
         return None
     known = np.union1d(model.train, model.test)
-    searched = np.sort(np.random.default_rng(0).permutation(len(known))[:MOST_SEARCHED])
+    searched = np.sort(sampled(len(known), MOST_SEARCHED))
     distance = np.zeros(len(searched))
     for name in given:
         weight = max(view.importance[name], LEAST_WEIGHT)
@@ -33,8 +33,8 @@ def similar_rows(view: ModelView, typed: pd.DataFrame) -> Listing | None:
     for at in searched[np.argsort(distance, kind="stable")[:MOST_ENTRIES]]:
         figure = view.actual(known[at]) if model.target else view.outcome(model.shown_predictions.values[at])
         entries.append(entry(view, known[at], figure=figure, features=given))
-    sampled = f", of a random {len(searched):,}" if len(searched) < len(known) else ""
-    return Listing(f"The most similar known rows{sampled}", entries)
+    among = f", of a random {len(searched):,}" if len(searched) < len(known) else ""
+    return Listing(f"The most similar known rows{among}", entries)
 
 
 def _distances(column: pd.Series, new: pd.Series) -> Array:
