@@ -5,19 +5,36 @@ import threading
 import urllib.request
 from collections.abc import Iterator, Sequence
 from email.message import Message
+from functools import cache
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 from urllib.response import addinfourl
 
 from scrapefit.crawler.urls import without_login
 
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
+
+
+@cache
+def _public_suffixes() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
+
 
 class _BrowserPolicy(DefaultCookiePolicy):
     """The library's default is older than RFC 6265: it sends a host's own cookie to its subdomains too."""
 
-    def __init__(self) -> None:
-        super().__init__(strict_domain=True)  # no cookie for all of `co.uk`
+    def set_ok_domain(self, cookie: Cookie, request: urllib.request.Request) -> bool:
+        """No cookie for all of `co.kr` or `github.io`."""
+        domain, host = cookie.domain.lstrip("."), urlsplit(request.full_url).hostname
+        if cookie.domain_specified and _public_suffixes().is_public(domain):
+            cookie.domain_specified = False  # a host that is such a suffix itself keeps the cookie, for itself alone
+            cookie.domain = domain
+            return domain == host
+        return super().set_ok_domain(cookie, request)
 
     def return_ok_domain(self, cookie: Cookie, request: urllib.request.Request) -> bool:
         host = urlsplit(request.full_url).hostname or ""
