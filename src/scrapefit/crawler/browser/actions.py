@@ -5,8 +5,10 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from scrapefit.crawler.browser.controls import BUTTONS, FIELDS, fill_control, offered
+from scrapefit.crawler.browser.rows.clicks import Clicks
 from scrapefit.crawler.browser.rows.seen_rows import SeenRows
 from scrapefit.crawler.browser.snapshot import Snapshot
 from scrapefit.crawler.browser.tab import PATIENCE_SECONDS, Tab
@@ -127,34 +129,34 @@ class Actions:
     async def _scroll(self, times: int) -> None:
         tab = self._tab
         for _ in range(times):
-            await self._begin_to_keep_rows()
+            look = partial(self._look, (await self._seen_rows()).add_scrolled)
             tab.data.begin_action()
             await tab.ask_frames("beginScroll")
             has_new_rows = False
             while any(await tab.ask_frames("scrollOneScreen")):
                 await tab.settle()
-                has_new_rows |= await self._look(scrolled=True)
-            has_new_rows = has_new_rows or await self.takes_effect(lambda: self._look(scrolled=True))
+                has_new_rows |= await look()
+            has_new_rows = has_new_rows or await self.takes_effect(look)
             if not has_new_rows and not any(await tab.ask_frames("isAboveTheEnd")):
                 return
 
     async def _click_through(self, selector: str) -> None:
-        await self._begin_to_keep_rows()
+        clicks = Clicks(await self._seen_rows(), selector)
         for _ in range(MAX_CLICKS):
             if not await self._tab.click(selector):
-                return
-            if not await self.takes_effect(lambda: self._look(scrolled=False)):
-                return
+                return clicks.finish(is_button_gone=True)
+            if not await self.takes_effect(partial(self._look, clicks.has_effect)) and not clicks.is_worth_another():
+                return clicks.finish(is_button_gone=not await self._tab.usable(selector))
         raise FetchError(f"`{selector}` still adds to the page after {MAX_CLICKS:,} clicks, the limit")
 
-    async def _begin_to_keep_rows(self) -> None:
+    async def _seen_rows(self) -> SeenRows:
         self._seen = self._seen or SeenRows(await self._tab.snapshot(with_boxes=True))
+        return self._seen
 
-    async def _look(self, *, scrolled: bool) -> bool:
+    async def _look(self, has_new_rows: Callable[[Snapshot], bool]) -> bool:
         """Returns whether there are new rows or, where JSON is captured, new answers."""
-        assert self._seen
-        has_new_rows = self._seen.add(await self._tab.snapshot(with_boxes=True), scrolled=scrolled)
-        return self._tab.data.has_news() or has_new_rows
+        has_rows = has_new_rows(await self._tab.snapshot(with_boxes=True))
+        return self._tab.data.has_news() or has_rows
 
 
 def _why_unusable(page: Page, selector: str, lack: str, offers: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 
 from scrapefit.crawler.browser.actions import MAX_CLICKS, Actions
-from scrapefit.crawler.browser.rows.seen_rows import View, without_rows_of
+from scrapefit.crawler.browser.rows.clicks import without_rows_of
+from scrapefit.crawler.browser.rows.view import View
 from scrapefit.crawler.browser.snapshot import Snapshot
 from scrapefit.crawler.browser.states import Sequel, with_sequel
 from scrapefit.crawler.browser.tab import Tab

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scrapefit.crawler.browser.rows.overlap import Sighting, after_click, after_scroll
+from scrapefit.crawler.browser.rows.overlap import Sighting, after_scroll, as_grown, resembles
 from scrapefit.crawler.browser.snapshot import Box
 
 # How a list finds the element for row `n` of a window that begins at `first`.
@@ -26,17 +26,17 @@ def test_a_scrolled_window_is_paired_with_the_rows_that_it_still_shows(texts, si
     assert after_scroll(before, after) == {n - step: n for n in range(step, size)}
 
 
-@given(TEXTS, st.integers(1, 8), st.integers(0, 8), st.booleans())
+@given(TEXTS, st.integers(1, 8), st.integers(1, 8), st.booleans())
 def test_a_list_that_grows_keeps_its_rows(texts, size, added, is_drawn_anew):
     before = window(texts, 0, size, lambda n, *_: n)
     after = window(texts, 0, size + added, lambda n, *_: (n, "anew") if is_drawn_anew else n)
-    assert after_click(before, after) == {n: n for n in range(size)}
+    assert as_grown(before, after) == {n: n for n in range(size)}
 
 
 def test_rows_whose_figures_tick_are_the_same_rows():
     before = window([f"coin-{n} {100 + n}" for n in range(3)], 0, 3, ELEMENTS["kept"])
     after = window([f"coin-{n} {200 + n}" for n in range(5)], 0, 5, ELEMENTS["kept"])
-    assert after_scroll(before, after[:3]) == after_click(before, after) == {0: 0, 1: 1, 2: 2}
+    assert after_scroll(before, after[:3]) == as_grown(before, after) == {0: 0, 1: 1, 2: 2}
 
 
 def test_placeholders_that_are_filled_in_and_grow_are_the_same_rows():
@@ -46,20 +46,11 @@ def test_placeholders_that_are_filled_in_and_grow_are_the_same_rows():
 
 
 def test_links_that_are_numbered_anew_on_each_page_do_not_hide_its_turn():
-    texts = [f"lamp-{n} javascript:select({n % 5})" for n in range(10)]
+    texts = [f"{n % 5 + 1} lamp-{n} javascript:select({n % 5})" for n in range(10)]
     before, after = (window(texts[first:], 0, 5, ELEMENTS["kept"]) for first in (0, 5))
-    assert after_click(before, after) == {}
+    assert not resembles(before, after)
 
 
 def test_a_row_that_is_pushed_down_is_the_same_row():
     (row,) = window("a", 0, 1, ELEMENTS["kept"])
     assert after_scroll([row], [row._replace(box=row.box._replace(y=300))]) == {0: 0}
-
-
-@given(st.text("abc", min_size=16, max_size=16), st.integers(1, 8), st.booleans())
-def test_a_turned_page_shares_no_row_with_the_last(texts, size, is_drawn_anew):
-    """With four or more different rows unchanged in their places, and few others, it would count as an update."""
-    before = window(texts, 0, size, lambda n, *_: n)
-    after = window(texts[size:], 0, size, lambda n, *_: (n, "anew") if is_drawn_anew else n)
-    if texts[:size] != texts[size : 2 * size]:
-        assert after_click(before, after) == {}

@@ -72,6 +72,11 @@ REDRAW_ALL = "list.innerHTML = pages.slice(0, at + 1).flat().map(row => `<li>${r
 KEEP_FOUR = f"{APPEND}; while (list.children.length > 4) list.firstChild.remove()"
 PAGES = [list("abc"), list("ccc"), list("ccd"), list("aef")]
 
+NEARLY_EQUAL = [list("abcdefgh"), list("abcdefgx"), list("abcdefgx"), list("abcdefgh"), list("aycdefgh")]
+HIDE_OTHERS = """if (!at) list.innerHTML = pages.map((page, n) =>
+  page.map(row => `<li data-n=${n}>${row}`).join('')).join('');
+[...list.children].forEach(row => row.hidden = row.dataset.n != at)"""
+
 
 def pager(pages, draw, turn="at++; more.disabled = at == pages.length - 1"):
     return f"""<ul id=list></ul><b id=shown></b><button id=more>More</button><script>
@@ -92,6 +97,11 @@ CLICKED = {
     "empty-end": (pager([list("ab"), list("cd"), []], SWAP), "abcd"),
     "round": (pager(PAGES, SWAP, "at = (at + 1) % pages.length"), "abccccccdaef"),
     "stays-at-end": (pager(PAGES, SWAP, "at = Math.min(at + 1, 3)"), "abccccccdaef"),
+    "nearly-equal": (pager(NEARLY_EQUAL, SWAP), "".join(map("".join, NEARLY_EQUAL))),
+    "nearly-equal-in-place": (pager(NEARLY_EQUAL, SWAP_IN_PLACE), "".join(map("".join, NEARLY_EQUAL))),
+    "nearly-equal-round": (pager(NEARLY_EQUAL[:2], SWAP, "at = (at + 1) % 2"), "abcdefghabcdefgx"),
+    "all-equal": (pager([list("abcd")] * 3, SWAP_IN_PLACE), "abcd" * 3),
+    "hides-others": (pager(PAGES, HIDE_OTHERS), "abccccccdaef"),
     "slow": (pager(PAGES[:2], f"setTimeout(() => {SWAP}, at * 2000)"), "abcccc"),
 }
 
@@ -104,6 +114,13 @@ def clicked(crawl_each):
 @pytest.mark.parametrize("name", CLICKED)
 def test_a_clicked_list_gives_each_row_once(clicked, name):
     assert "".join(clicked[name]) == CLICKED[name][1]
+
+
+def test_a_lookalike_that_no_number_confirms_fails_the_page_and_next_reads_it(site, crawl):
+    site.pages["/"] = pager(NEARLY_EQUAL[:2], SWAP).replace("<b id=shown></b>", "<script>const shown = {}</script>")
+    with pytest.raises(scrapefit.CrawlError, match=r"much the same.*write `next`"):
+        crawl(render={"click": "#more"}, http={"retries": 0})
+    assert "".join(crawl(render=True, next="#more")["n"]) == "abcdefghabcdefgx"
 
 
 def test_a_swapped_table_keeps_its_header_and_sections(site, crawl):

@@ -37,19 +37,51 @@ def after_scroll(before: Sightings, after: Sightings) -> Pairing:
     elif 2 * len(agreeing) > len(by_place):  # the others have been filled in or updated
         pairing = by_place
     else:
-        pairing = _moved_elements(before, after)
+        pairing = moved_elements(before, after)
     return _placeless(before, after) | pairing
 
 
-def after_click(before: Sightings, after: Sightings) -> Pairing:
-    """If the click has turned a page, no row is the same, however alike it is."""
+def as_grown(before: Sightings, after: Sightings) -> Pairing:
+    """Where the rows are, if a click has added others below or above them."""
     added = len(after) - len(before)
-    drawn_anew = [{old + offset: old for old in range(len(before))} for offset in (0, added) if added >= 0]
+    if added <= 0:
+        return {}
+    drawn_anew = [{old + offset: old for old in range(len(before))} for offset in (0, added)]
     for pairing in filter(None, [_all_stayed(before, after), *drawn_anew]):
         same = _agreeing(pairing, before, after)
-        if same == pairing or _nearly_all_distinct(same, before) or (added > 0 and _recognised(pairing, before, after)):
+        if same == pairing or _nearly_all_distinct(same, before) or _recognised(pairing, before, after, lone=True):
             return pairing
-    return _moved_elements(before, after)
+    return {}
+
+
+def in_place(before: Sightings, after: Sightings) -> Pairing:
+    """Where the rows are, if the list is known to be the same one."""
+    return _all_stayed(before, after) or {at: at for at in range(min(len(before), len(after)))}
+
+
+def moved_elements(before: Sightings, after: Sightings) -> Pairing:
+    """Rows that have kept their elements while others left. One that a pager merely left alone has not moved."""
+    agreeing = _agreeing(_by_element(before, after), before, after)
+    return agreeing if any(new != old for new, old in agreeing.items()) else {}
+
+
+def resembles(before: Sightings, after: Sightings) -> bool:
+    """So much is unchanged that the rows alone cannot tell another page from this one with an update."""
+    pairing = in_place(before, after)
+    return 2 * len(_agreeing(pairing, before, after)) > len(before) or _recognised(pairing, before, after)
+
+
+def has_replaced_a_row(pairing: Pairing, before: Sightings, after: Sightings) -> bool:
+    """One has changed past knowing. The last does not count, since it may have been the button or a placeholder."""
+    own = _own_words(before)
+    changed = [(new, old) for new, old in pairing.items() if after[new].content != before[old].content]
+    if len(before) == 1:  # with no other row, none of its words is known to be its own
+        return bool(changed)
+    return any(old < len(before) - 1 and own[old].isdisjoint(after[new].content.split()) for new, old in changed)
+
+
+def is_drawn_anew(before: Sightings, after: Sightings) -> bool:
+    return not _by_element(before, after)
 
 
 def _all_stayed(before: Sightings, after: Sightings) -> Pairing:
@@ -67,12 +99,6 @@ def _has_not_slid(stayed: Pairing, before: Sightings, after: Sightings) -> bool:
         return True
     is_long = len(before) > 2 * _FEWEST_BEYOND_CHANCE
     return _nearly_all_distinct(same, before) or (is_long and _recognised(stayed, before, after))
-
-
-def _moved_elements(before: Sightings, after: Sightings) -> Pairing:
-    """Rows that have kept their elements while others left. One that a pager merely left alone has not moved."""
-    agreeing = _agreeing(_by_element(before, after), before, after)
-    return agreeing if any(new != old for new, old in agreeing.items()) else {}
 
 
 def _by_place(before: Sightings, after: Sightings) -> Pairing:
@@ -120,13 +146,24 @@ def _nearly_all_distinct(same: Pairing, before: Sightings) -> bool:
     return distinct >= _FEWEST_BEYOND_CHANCE and 4 * len(same) > 3 * len(before)
 
 
-def _recognised(pairing: Pairing, before: Sightings, after: Sightings) -> bool:
-    """Most rows that had a word or a link of their own still have one, though prices or times may have ticked."""
-    words = [set(row.content.split()) for row in before]
-    counts = Counter(word for row in words for word in row)
-    own = [{word for word in row if counts[word] == 1} for row in words]
+def _recognised(pairing: Pairing, before: Sightings, after: Sightings, *, lone: bool = False) -> bool:
+    """Most rows that had a word or a link of their own still have one, though prices or times may have ticked.
+
+    One such row may be chance, and counts only if a `lone` row is allowed and the list has no other.
+    """
+    own = _own_words(before)
     kept = sum(1 for new, old in pairing.items() if own[old] & set(after[new].content.split()))
-    return kept > 1 and 2 * kept > sum(map(bool, own))
+    return (kept > 1 or (lone and kept == len(before))) and 2 * kept > sum(map(bool, own))
+
+
+def _own_words(rows: Sightings) -> list[set[str]]:
+    """Not a row's number or its call of a script, which the next page has in the same place."""
+    words = [
+        {word for word in row.content.split() if word != str(number) and not word.startswith("javascript:")}
+        for number, row in enumerate(rows, 1)
+    ]
+    counts = Counter(word for row in words for word in row)
+    return [{word for word in row if counts[word] == 1} for row in words]
 
 
 def _from_the_top(rows: Sightings) -> list[str]:
