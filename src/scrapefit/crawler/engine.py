@@ -29,7 +29,6 @@ from scrapefit.crawler.session import Session
 from scrapefit.crawler.spider.parse import ParsedPage
 from scrapefit.crawler.spider.starts import Starts
 from scrapefit.crawler.verdict.judge import Judge
-from scrapefit.crawler.verdict.second_look import SecondLook
 from scrapefit.crawler.verdict.verdict import GENUINE
 from scrapefit.crawler.workers.batch import Outcome
 from scrapefit.crawler.workers.cluster import ClusterExecutor
@@ -50,7 +49,7 @@ def crawl_pages(job: Job, options: CrawlOptions, archive: Archive | None = None)
         if not options.offline:
             session.open()
         cache = PageCache(archive, job, options, session.plan.secrets)
-        judge = Judge(session.plan, SecondLook(session, cache), logs_in=session.logs_in)
+        judge = Judge(session, cache)
         downloader = Downloader(session, cache, options, watch_for=judge.watch_for, cluster=cluster)
         stack.callback(downloader.close)
         result = _Engine(session, cache, downloader, judge, options).run()

@@ -12,8 +12,9 @@ from scrapefit.crawler.recovery.stand_in import Copies, StandIn
 from scrapefit.crawler.request import Request
 from scrapefit.crawler.response import Response
 from scrapefit.crawler.session import Session
+from scrapefit.crawler.verdict.case import Case
 from scrapefit.crawler.verdict.evidence import Evidence, examine_alone, refresh_of
-from scrapefit.crawler.verdict.verdict import Case, Finding, verdict_on
+from scrapefit.crawler.verdict.verdict import Finding, verdict_on
 from scrapefit.errors import PageError
 from scrapefit.job.job import Job
 from scrapefit.job.loading.validate import validated

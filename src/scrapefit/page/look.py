@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import turbohtml
@@ -14,10 +14,12 @@ from scrapefit.page.text import own_text, tidy
 
 _MOST_ELEMENTS = 1500  # the outermost, which are the layout
 _FEWEST_LINKS = 10  # of a page with navigation
-_LONGEST_NOTICE = 600  # characters
+_MOST_ROW_ELEMENTS = 30
+LONGEST_NOTICE = 600  # characters
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W\d_]+")
 _TITLE_SEPARATOR = re.compile(r"\s[-–—:/<>«»]+\s|[|·•:]")
+_PLAIN_LABEL = re.compile(r"([a-z][a-z1-6]*)(?:\.([A-Za-z_-]*))?")
 _UNSEEN = frozenset({"script", "style", "title"})
 _STATUS_KEY = re.compile(r"(?:result_?|status_?|error_?)?(?:code|status)|success|ok|err(?:ors?)?|error_?message")
 
@@ -51,14 +53,16 @@ def _extends(text: str, other: str) -> bool:
     return words >= others if others else not words
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Look:
+class Look(NamedTuple):
+    """A place is an element with its parent, as in `ul.menu>li.`, or a path of keys."""
+
     kind: Literal["markup", "json"]
     name: Name
-    shape: frozenset[str]  # each element with its parent, or each path of keys
+    shape: frozenset[str]  # its places
     marks: frozenset[str]  # the names that its author chose: classes, ids, style sheets and scripts, or keys
-    lines: frozenset[str]  # what it says outside its rows
-    row_place: str | None = None  # the entry of `shape` that holds its rows
+    lines: dict[str, str]  # what it says outside its rows, each with its place
+    row_place: str | None = None  # of the element that holds its rows
+    row_shape: frozenset[str] = frozenset()  # the places inside its first row
     statuses: frozenset[str] = frozenset()  # in JSON, such as `success=False`
     has_password: bool = False
     is_dead_end: bool = False
@@ -66,12 +70,11 @@ class Look:
     @property
     def is_slight(self) -> bool:
         """It says no more than a notice does."""
-        return sum(map(len, self.lines)) < _LONGEST_NOTICE
+        return sum(map(len, self.lines)) < LONGEST_NOTICE
 
 
 def has_password(page: Page) -> bool:
-    is_mentioned = "assword" in page.source or "ASSWORD" in page.source  # much quicker than a search of the tree
-    return is_mentioned and page.root.select_one('input[type="password" i]') is not None
+    return page.root.select_one('input[type="password" i]') is not None
 
 
 def title_of(page: Page) -> str:
@@ -81,7 +84,7 @@ def title_of(page: Page) -> str:
 
 def is_dead_end(page: Page) -> bool:
     """It has no navigation to speak of."""
-    return page.source.count("<a ") < _FEWEST_LINKS and len(page.root.select("a[href]")) < _FEWEST_LINKS
+    return len(page.root.select("a[href]")) < _FEWEST_LINKS
 
 
 def meta_refresh(page: Page) -> str | None:
@@ -91,75 +94,97 @@ def meta_refresh(page: Page) -> str | None:
 
 
 def look_of_page(page: Page, rows: Sequence[Node] | None) -> Look:
-    shape, lines = set(), set()
+    shape: set[str] = set()
     marks: set[str] = set()
-    for node in _outside(page.root, set(rows or ())):
-        shape.add(_place_of(node))
-        marks.update([node.tag] if page.is_xml else _marks_of(node))
+    lines: dict[str, str] = {}
+    for node, place, names in _walk(page.root, leaving_out=set(rows or ()), most=_MOST_ELEMENTS):
+        shape.add(place)
+        marks.update([node.tag] if page.is_xml else names)
         if node.tag not in _UNSEEN and (line := own_text(node)):
-            lines.add(line[:300])
+            lines.setdefault(line[:300], place)
         elif node.tag == "script" and "alert(" in node.text[:300]:  # all that many older sites show of an error
-            lines.add(tidy(node.text[:300]))
-    holder = rows[0].parent if rows else None
-    if isinstance(holder, turbohtml.Element) and holder.tag == "tbody":
-        holder = holder.parent  # a table without rows may have no body
-    is_held = isinstance(holder, turbohtml.Element) and holder.tag != "body"
+            lines.setdefault(tidy(node.text[:300]), place)
+    if not page.is_xml:
+        assets = page.root.select('script[src], link[rel="stylesheet"][href]')
+        marks.update((node.attr("src") or node.attr("href") or "").partition("?")[0] for node in assets)
+    in_row = _walk(rows[0], leaving_out=set(), most=_MOST_ROW_ELEMENTS) if rows else ()
     return Look(
         kind="markup",
         name=Name.of(page),
         shape=frozenset(shape),
         marks=frozenset(marks),
-        lines=frozenset(lines),
-        row_place=_place_of(holder) if is_held and isinstance(holder, turbohtml.Element) else None,
+        lines=lines,
+        row_place=_place_of_holder(rows[0]) if rows else None,
+        row_shape=frozenset(place for _, place, _ in in_row),
         has_password=has_password(page),
         is_dead_end=is_dead_end(page),
     )
 
 
 def look_of_json(document: Any) -> Look:
-    shape, lines, statuses = set(), set(), set()
+    shape, lines, statuses = set(), {}, set()
     for path, value in _entries(document, "$", depth=3):
         shape.add(path)
         if isinstance(value, str):
-            lines.add(value[:300])
+            lines[value[:300]] = path
         key = path.rpartition(".")[2].lower()
         if _STATUS_KEY.fullmatch(key) and "[]" not in path and (value or not key.startswith("err")):
             statuses.add(f"{key}={value}"[:300])
     paths = frozenset(shape - {"$"})
     keys = frozenset(_DIGITS.sub("", path.rpartition(".")[2]) for path in paths)
-    return Look(kind="json", name=Name(), shape=paths, marks=keys, lines=frozenset(lines), statuses=frozenset(statuses))
+    return Look(kind="json", name=Name(), shape=paths, marks=keys, lines=lines, statuses=frozenset(statuses))
 
 
-def _outside(root: Node, rows: set[Node]) -> Iterator[Node]:
-    """The elements that are in no row, the outermost first."""
-    waiting = deque([root])
-    for _ in range(_MOST_ELEMENTS):
+def selector_of(place: str) -> str | None:
+    """CSS that finds a place in markup. None if its names are numbered, or would need escaping."""
+    steps = []
+    for label in place.split(">"):
+        if not (plain := _PLAIN_LABEL.fullmatch(label)):
+            return None
+        tag, name = plain.groups()
+        if name is None:
+            steps.append(tag)
+        else:
+            steps.append(f'{tag}:is([class~="{name}"], [id="{name}"])' if name else f"{tag}:not([class], [id])")
+    return " > ".join(steps)
+
+
+def _walk(top: Node, *, leaving_out: set[Node], most: int) -> Iterator[tuple[Node, str, tuple[str, ...]]]:
+    """Each element with its place and its marks, the outermost first."""
+    waiting = deque([(top, "")])
+    for _ in range(most):
         if not waiting:
             return
-        yield (node := waiting.popleft())
-        waiting.extend(child for child in node.children if isinstance(child, turbohtml.Element) and child not in rows)
+        node, parent_label = waiting.popleft()
+        label, marks = _label_and_marks(node.tag, node.attr("id"), node.attr("class"))
+        yield node, f"{parent_label}>{label}", marks
+        for child in node.children:
+            if isinstance(child, turbohtml.Element) and child not in leaving_out:
+                waiting.append((child, label))
 
 
-def _place_of(node: Node) -> str:
-    parent = node.parent
-    return f"{_label(parent) if isinstance(parent, turbohtml.Element) else ''}>{_label(node)}"
+def _place_of_holder(row: Node) -> str | None:
+    holder = row.parent
+    if isinstance(holder, turbohtml.Element) and holder.tag == "tbody":
+        holder = holder.parent  # a table without rows may have no body
+    if not isinstance(holder, turbohtml.Element) or holder.tag == "body":
+        return None
+    parent = holder.parent
+    return f"{_label(parent) if isinstance(parent, turbohtml.Element) else ''}>{_label(holder)}"
 
 
 def _label(node: Node) -> str:
-    if node.tag in ("html", "body"):  # their classes tell the kind of page or of browser
-        return node.tag
-    first_class = (node.attr("class") or "").partition(" ")[0]
-    return f"{node.tag}.{_DIGITS.sub('', node.attr('id') or first_class)}"
+    return _label_and_marks(node.tag, node.attr("id"), node.attr("class"))[0]
 
 
-def _marks_of(node: Node) -> Iterator[str]:
-    if classes := node.attr("class"):
-        yield from (f".{name}" for name in _DIGITS.sub("", classes).split())
-    if identifier := node.attr("id"):
-        yield f"#{_DIGITS.sub('', identifier)}"
-    is_asset = node.tag == "script" or (node.tag == "link" and node.attr("rel") == "stylesheet")
-    if is_asset and (address := node.attr("src") or node.attr("href")):
-        yield address.partition("?")[0]
+@lru_cache(maxsize=4096)
+def _label_and_marks(tag: str, identifier: str | None, classes: str | None) -> tuple[str, tuple[str, ...]]:
+    """All numbers count as one, since `item-7` and `item-12` are the same to a page's author."""
+    marks = [f"#{_DIGITS.sub('0', identifier)}"] if identifier else []
+    marks += [f".{name}" for name in _DIGITS.sub("0", classes or "").split()]
+    if tag in ("html", "body"):  # their classes tell the kind of page or of browser
+        return tag, tuple(marks)
+    return f"{tag}.{marks[0][1:] if marks else ''}", tuple(marks)
 
 
 def _entries(value: Any, path: str, *, depth: int) -> Iterator[tuple[str, Any]]:

@@ -42,12 +42,24 @@ class Shop:
         self.paging = luck.choice(["next", "endless next", "open range", "closed range"])
         self.empty_page = luck.choice(["keeps its list", "drops its list"])
         self.details = None if self.is_api else luck.choice([None, "pairs", "heading", "both"])
-        self.loose_rows = not self.has_layout and luck.random() < 0.5
-        sizes = [luck.randint(3, 7), *(luck.choice([0, 1, 4]) for _ in range(luck.randint(0, 2)))]
+        self.loose_rows = luck.random() < 0.3
+        self.past_the_end = luck.choice(["empty", "404"]) if self.paging in ("next", "open range") else "empty"
+        self.names_items = luck.random() < 0.7  # as their rows and addresses do
+        self.names_categories = luck.random() < 0.5  # in their addresses, or else it numbers them
+        self.has_rich_details = luck.random() < 0.5
+        self.reports_no_success = luck.random() < 0.5  # where its API has no items
+        sizes = [luck.choice([1, 2, 3, 4, 5, 6, 7]), *(luck.choice([0, 1, 4]) for _ in range(luck.randint(0, 2)))]
         luck.shuffle(sizes)
         ids = iter(range(100, 999))
-        self.stock = {f"c{at}": [next(ids) for _ in range(size)] for at, size in enumerate(sizes)}
+        self.stock = {
+            NAMES[at].lower() if self.names_categories else f"c{at}": [next(ids) for _ in range(size)]
+            for at, size in enumerate(sizes)
+        }
         self.sparse = {item for items in self.stock.values() for item in items[2:] if luck.random() < 0.3}
+
+    @property
+    def sizes(self):
+        return list(map(len, self.stock.values()))
 
     def job(self, url):
         job = {"url": url + "/list/{c}", "each": {"c": list(self.stock)}, "http": {"rate": "unlimited", "retries": 1}}
@@ -77,23 +89,34 @@ class Shop:
     def answer(self, asked):
         kind, _, name = asked.path[1:].partition("/")
         if kind == "list":
-            return self.listing(name, int(asked.query.get("p", 1)))
+            return self.listing(name, int(asked.query.get("p", 1))) if name in self.stock else None
         if kind == "item":
             facts = "" if int(name) in self.sparse else f"<dl><dt>Code<dd>L{name}<dt>Watts<dd>{int(name) % 60}</dl>"
-            return self.framed(f"{NAMES[int(name) % 12]} {name}", facts)
+            return self.framed(self.heading_of(int(name)), self.description(int(name)) + facts)
         if kind == "consent":
             return foreign(self.words.consent, '<form method="post"><ul><li>Cookies</ul><button>OK</button></form>')
         if kind == "enter":
             return self.login()
         return self.framed("Lumo", '<section class="hero"><p>Since 1987</p></section>')
 
+    def heading_of(self, item):
+        return f"{NAMES[item % 12]} {item if self.names_items else made_up(random.Random(-item), 1)}"
+
+    def description(self, item):
+        parts = {"price": f"{item} €", "maker": NAMES[item % 7], "blurb": made_up(random.Random(item), 12)}
+        return "".join(f'<p class="{name}">{text}</p>' for name, text in parts.items()) if self.has_rich_details else ""
+
     def listing(self, category, page):
         items = self.stock[category][3 * page - 3 : 3 * page]
+        if not items and page > 1 and self.past_the_end == "404":
+            return None
         has_more = bool(items) if self.paging == "endless next" else 3 * page < len(self.stock[category])
         if self.is_api:
             body = {"status": "ok", "items": [{"id": item} for item in items], "more": page + 1 if has_more else None}
             if not items and self.empty_page == "drops its list":
                 del body["items"]
+            elif self.reports_no_success and self.paging != "endless next":
+                body["success"] = bool(items)
             return Answer(json.dumps(body), headers=JSON)
         rows = "".join(f'<li class="item"><a href="/item/{item}">Lamp {item}</a></li>' for item in items)
         body = f'<ul class="results">{rows}</ul>' if items or self.empty_page == "keeps its list" else ""
@@ -102,10 +125,38 @@ class Shop:
         return self.framed(self.title_of(category), body)
 
     def title_of(self, category):
-        return f"{self.words.goods} {NAMES[int(category[1:])]}"
+        return f"{self.words.goods} {NAMES[list(self.stock).index(category)]}"
 
     def login(self):
         return self.framed(self.words.sign_in, '<form method="post"><input name="u"><input type="password"></form>')
+
+
+def made_up(luck, words):
+    letters = luck.choice(["bdfgklmnprstvaeiou", "бвгдклмнпрстаеиоу", "가나다라마바사고노도로모", "αβγδκλμνπρστεο"])
+    return " ".join("".join(luck.choices(letters, k=luck.randint(4, 8))) for _ in range(words)).capitalize()
+
+
+def own_notices(shop, luck, target):
+    """In the site's own layout, and in words of no language."""
+    heading, sentence = made_up(luck, 2), f"{made_up(luck, luck.randint(3, 15))}. {luck.randrange(10**6)}"
+    kinds = {
+        "own notice": shop.framed(heading, f"<p>{sentence}</p>"),
+        "own notice, styled as an empty list's": shop.framed(heading, f'<p class="notice">{sentence}</p>'),
+        "own notice with advice": shop.framed(heading, f'<p>{sentence}</p><ol class="tips"><li>{heading}<li>F5</ol>'),
+        "own notice that quotes the address": shop.framed(heading, f"<p>{sentence} {target}</p>"),
+        "own notice without a heading": shop.framed(heading, f"<div>{sentence}</div>").replace("h1", "b"),
+        "own notice under the site's name": shop.framed("Lumo", f'<div class="alert">{sentence}</div>'),
+    }
+    category = target.removeprefix("/list/").partition("?")[0]
+    # Under the listing's own name, it is just what an empty one shows, unless the site has one to compare it with.
+    has_an_empty_page = shop.past_the_end == "empty" and (shop.paging != "next" or max(shop.sizes) > 3)
+    if category in shop.stock and has_an_empty_page and not shop.is_api:
+        body = f'<ul class="results"></ul><p class="notice">{sentence}</p>'
+        kinds["own notice in the listing"] = shop.framed(shop.title_of(category), body)
+    if target.startswith("/item") and shop.details != "heading":
+        item = int(target.rpartition("/")[2])
+        kinds["own notice in the item"] = shop.framed(shop.heading_of(item), f"<aside>{sentence}</aside>")
+    return kinds
 
 
 def foreign(title, body):
@@ -130,32 +181,29 @@ def stand_ins(shop, words, target):
         "error in JSON": Answer(json.dumps({"errors": [{"message": words.refused}]}), headers=JSON),
         "status in JSON": Answer(json.dumps({"status": "E42", "message": words.refused}), headers=JSON),
     }
-    # These two can be told from an honest page only where there are more pages to compare them with.
-    category, _, page = target.removeprefix("/list/").partition("?p=")
-    if page not in ("", "1") and shop.paging != "closed range" and not shop.is_api:
-        notice = f'<ul class="results"></ul><p class="notice">{words.refused}</p>'
-        kinds["notice in the listing"] = shop.framed(shop.title_of(category), notice)
     if target.startswith("/item") and shop.details == "both" and shop.has_layout and not shop.sparse:
         kinds["consent with many links"] = foreign(words.consent, '<a href="/partner">Partner</a>' * 14)
     return kinds
 
 
 def swapped_run(site, seed):
-    """Returns whether the run with a stand-in failed."""
+    """Returns the stand-in's kind, how long it lasted, and whether the run with it failed."""
     luck = random.Random(seed)
     shop = Shop(luck)
     site.pages["*"] = shop.answer
     job = shop.job(site.url)
     clean = scrapefit.crawl(job, workers=0)
-    assert len(clean) == sum(map(len, shop.stock.values()))
+    assert len(clean) == sum(shop.sizes)
 
-    target = luck.choice(sorted(set(site.targets())))
-    kind, stand_in = luck.choice(list(stand_ins(shop, luck.choice(LANGUAGES), target).items()))
-    lasts = luck.choice(["once", "for that page", "for the whole site"])
+    first = job["url"].removeprefix(site.url).format(c=next(iter(shop.stock)), p=1)
+    target = first if luck.random() < 0.3 else luck.choice(sorted(set(site.targets())))
+    kinds = own_notices(shop, luck, target) if luck.random() < 0.6 else stand_ins(shop, luck.choice(LANGUAGES), target)
+    kind, stand_in = luck.choice(list(kinds.items()))
+    lasts = luck.choice(["once", "twice", "for that page", "for the whole site"])
     shown = []
 
     def answer(asked):
-        is_due = asked.target == target and not (lasts == "once" and shown)
+        is_due = asked.target == target and len(shown) != {"once": 1, "twice": 2}.get(lasts)
         if is_due or (shown and lasts == "for the whole site" and asked.path.startswith(("/list", "/item"))):
             shown.append(asked.target)
             return stand_in
@@ -165,9 +213,9 @@ def swapped_run(site, seed):
     try:
         frame = scrapefit.crawl(job, workers=0)
     except scrapefit.CrawlError:
-        return True
+        return kind, lasts, True
     assert frame.to_csv() == clean.to_csv(), f"{kind} at {target}, {lasts}, in {vars(shop)}"
-    return False
+    return kind, lasts, False
 
 
 @pytest.mark.parametrize("seed", range(60))

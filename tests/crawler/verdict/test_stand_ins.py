@@ -131,7 +131,8 @@ def test_a_page_that_breaks_off_where_no_length_was_given_is_fetched_again(shop,
         ({"ok": True, "items": None, "error": None}, True),
         ({}, True),
         ({"ok": False, "status": "ZERO_RESULTS"}, True),
-        ({"ok": False, "items": []}, False),
+        ({"ok": False, "items": []}, True),
+        ({"ok": False, "items": [], "viesti": "Kiintiö täynnä"}, False),
         ({"items": None, "errors": [{"message": "Kiintiö täynnä"}]}, False),
         ({"error": {"code": 401, "message": "Session not found"}}, False),
         ({"viesti": "Kiintiö täynnä"}, False),
@@ -280,10 +281,19 @@ def test_bare_pop_up_pages_pass_on_a_site_with_a_layout(shop, crawl):
     assert crawl("/items", **DETAILS)["name"].tolist() == list(range(8))
 
 
-def test_empty_categories_are_made_sure_of_once(shop, crawl):
-    shop.pages["*"] = lambda asked: framed("<p>Tyhjä</p>", f"Ryhmä {asked.path[-1]}")
-    assert len(crawl("/list/{c}", each={"c": [1, *"abcdefgh"]}, http={"concurrency": 1})) == 2
-    assert shop.targets().count("/list/1") == 2
+@pytest.mark.parametrize(
+    "empty",
+    [
+        lambda name: framed("<p>Tyhjä</p>", f"Ryhmä {name}"),
+        lambda name: framed(f'<p>Haku {name} ei tuottanut tuloksia</p><aside class="{name}"></aside>', "Haku"),
+    ],
+    ids=["alike", "varied"],
+)
+def test_empty_categories_are_made_sure_of_once(shop, crawl, empty):
+    shop.pages["*"] = lambda asked: empty(asked.path.rpartition("/")[2])
+    names = [letter * 4 for letter in "abcdefghijklmnopqrst"]
+    assert len(crawl("/list/{c}", each={"c": [1, *names]}, http={"concurrency": 1})) == 2
+    assert len(shop.targets()) <= 1 + len(names) + 8
 
 
 def test_good_pages_are_not_looked_at_once_the_first_few_are_known(site, crawl, monkeypatch):

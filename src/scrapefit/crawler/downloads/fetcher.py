@@ -19,8 +19,9 @@ from scrapefit.crawler.request import Request
 from scrapefit.crawler.response import Response
 from scrapefit.crawler.session import Session
 from scrapefit.crawler.urls import origin_of
+from scrapefit.crawler.verdict.case import Case
 from scrapefit.crawler.verdict.evidence import examine_alone
-from scrapefit.crawler.verdict.verdict import Case, Finding, Verdict, verdict_on
+from scrapefit.crawler.verdict.verdict import Finding, Verdict, verdict_on
 from scrapefit.errors import CrawlError
 from scrapefit.page.payload import Payload
 

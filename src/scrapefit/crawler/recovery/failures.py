@@ -1,5 +1,6 @@
 """The pages that are given up: each with its cause, the job's line if that is at fault, and a copy of a stand-in."""
 
+from scrapefit.crawler.archive import Record
 from scrapefit.crawler.errors import FetchError, StepError
 from scrapefit.crawler.frontier.cache import PageCache
 from scrapefit.crawler.frontier.frontier import Frontier
@@ -11,6 +12,8 @@ from scrapefit.crawler.urls import origin_of
 from scrapefit.crawler.verdict.judge import Judge
 from scrapefit.errors import JobError
 from scrapefit.job.loading.yaml_file import YamlFile
+
+_UNAVAILABLE = 503
 
 
 class Failures:
@@ -32,8 +35,11 @@ class Failures:
     def add_overturned(self, judge: Judge) -> None:
         """At the end, for the pages that were let pass when there was no good page to compare them with."""
         for task, evidence, verdict in judge.overturned():
+            error = StandIn(verdict, evidence, self._client.secrets)
             self._cache.never_resume(task.key, verdict.reason)
-            self.add(task, StandIn(verdict, evidence, self._client.secrets))
+            if not task.is_local:  # it was archived as a page, which `--offline` would take it for
+                self._cache.put(task.key, Record.without_page(_UNAVAILABLE, error.cause))
+            self.add(task, error)
         for number, level in enumerate(self._result.levels):
             is_rowless = level.samples and not any(page.row_count for page in level.pages)
             if is_rowless and self._cache.folder and origin_of(level.samples[0].payload.url):

@@ -1,5 +1,6 @@
 """The error for a page that stood in for another, and the copy of it that a user can open."""
 
+import json
 import tempfile
 from pathlib import Path
 
@@ -19,6 +20,9 @@ class StandIn(FetchError):
         self.is_refusal = verdict.finding is Finding.BLOCK  # the host may be telling us to slow down
         title = " ".join(secrets.hide(_title(evidence)).split())[:200]
         cause = f"the site answered with {verdict.reason}" + (f' ("{title}")' if title else "")
+        if verdict.quote:
+            quote = json.dumps(secrets.hide(verdict.quote)[:80], ensure_ascii=False)
+            cause += f"; if the site truly has nothing more there, add {quote} to `expect.empty`"
         super().__init__(cause, retryable=True, status=LOGGED_OUT if verdict.finding is Finding.LOGIN else 0)
 
 

@@ -1,7 +1,6 @@
 """What a worker notes of a page that might stand in for another. A page that is plainly good costs a few tests."""
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from urllib3 import HTTPHeaderDict
@@ -20,7 +19,9 @@ from scrapefit.page.look import Look, has_password, is_dead_end, look_of_json, l
 from scrapefit.page.payload import Payload
 from scrapefit.page.query.jsonpath import is_json_path, parse_json_path
 
-_MOST_CHANCE_ROWS = 12  # that a selector such as `li` finds in a block page
+MOST_CHANCE_ROWS = 12  # that a selector such as `li` finds in a block page
+MOST_CHANCE_VALUES = 2  # that selectors such as `h1` and `p` find in a notice
+FEWEST_LANDMARKS = 3  # that no notice has by chance
 _LARGEST_STAND_IN = 500_000  # bytes
 _LONGEST_REFRESH = 10  # seconds; a later one is a timer, such as a session's, and no redirect
 _CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "x-dd-b")
@@ -36,10 +37,10 @@ class Watch(NamedTuple):
     passwords: bool = False  # the job logs in, so a password field matters among any number of rows
     usual_title: str | None = None  # a part of every good page's title; "" if they have none
     has_navigation: bool = True  # as a stand-in seldom has
+    landmarks: tuple[str, ...] = ()  # selectors for the good pages' content, as against their site's layout
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Evidence:
+class Evidence(NamedTuple):
     payload: Payload
     look: Look
     row_count: int
@@ -117,10 +118,16 @@ def _is_thin(reading: Reading, watch: Watch, row_count: int, filled: int, is_mar
     if not is_markup:
         return row_count == 1
     page, rules = reading.page, reading.rules
-    if row_count > _MOST_CHANCE_ROWS:
+    if row_count > MOST_CHANCE_ROWS:
         return watch.passwords and has_password(page)
-    if has_password(page) or (not rules.has_many_rows and 2 * filled <= len(rules.fields)):
+    if has_password(page) or any(page.root.select_one(css) is None for css in watch.landmarks):
         return True
+    if not rules.has_many_rows:
+        has_landmarks = len(watch.landmarks) >= FEWEST_LANDMARKS
+        if 2 * filled <= len(rules.fields) or (filled <= MOST_CHANCE_VALUES and not has_landmarks):
+            return True
+        if has_landmarks:
+            return False
     if watch.usual_title is None:
         return is_dead_end(page)
     title = title_of(page)

@@ -1,64 +1,31 @@
-"""The crawl's memory of good pages, and the pages that wait until there is something to compare them with."""
+"""Judging each page of a crawl by the good ones before it. A page waits here until there is one to compare it with."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
+from scrapefit.crawler.frontier.cache import PageCache
 from scrapefit.crawler.frontier.task import Task
-from scrapefit.crawler.spider.plan import Plan
+from scrapefit.crawler.session import Session
 from scrapefit.crawler.urls import origin_of
+from scrapefit.crawler.verdict.case import Case
 from scrapefit.crawler.verdict.evidence import Evidence, Watch
-from scrapefit.crawler.verdict.likeness import Example, similarity
-from scrapefit.crawler.verdict.proof import holds_up
+from scrapefit.crawler.verdict.group import EXAMPLES, MOST_WAITING, Answered, Group, watch_of
+from scrapefit.crawler.verdict.likeness import Example, Likeness, are_alike, similarity, with_content
+from scrapefit.crawler.verdict.proof import Proof
 from scrapefit.crawler.verdict.second_look import SecondLook
-from scrapefit.crawler.verdict.verdict import GENUINE, Case, Finding, Verdict, verdict_on
+from scrapefit.crawler.verdict.subject import ParentRows, wording
+from scrapefit.crawler.verdict.verdict import GENUINE, Finding, Verdict, verdict_on
 from scrapefit.crawler.verdict.words import speak_of_refusal
 from scrapefit.crawler.workers.batch import Outcome
 
-_EXAMPLES = 4  # good pages to learn from, for each block on each site
-_MOST_EXAMPLES = 30  # with those that turned out to be good pages of another kind
-_QUORUM = 3  # pages with rows, among which a stand-in is the odd one out
-_MOST_WAITING = 64
-
-Answered = tuple[Task, Outcome]
-
-
-@dataclass
-class _Group:
-    """The pages of one block on one site."""
-
-    examples: list[Example] = field(default_factory=list)
-    empties: dict[frozenset[str], set[str]] = field(default_factory=dict)  # proved so; each shape, with its messages
-    waiting: list[Answered] = field(default_factory=list)
-    unproven: list[Answered] = field(default_factory=list)  # let pass before there was a good page
-    keys_by_body: dict[int, set[str]] = field(default_factory=dict)  # by its hash, before any page was good
-    opening: dict[str, bool] = field(default_factory=dict)  # for its first few requests, whether each is answered
-    good_task: Task | None = None
-    watch: Watch = field(default_factory=Watch)
-
-    def knows_as_empty(self, case: Case) -> bool:
-        messages = self.empties.get(case.evidence.look.shape)
-        if messages is None or case.evidence.row_count:
-            return False
-        return not case.likeness.message or not messages.isdisjoint(case.likeness.message)
-
-    def has_twin(self, evidence: Evidence) -> bool:
-        """Whether another address gave the very same page."""
-        return len(self.keys_by_body.get(hash(evidence.payload.body), ())) > 1
-
-    @property
-    def has_quorum(self) -> bool:
-        """A refusal is quicker than a page, so those that were asked for first are waited for."""
-        answers = (outcome.evidence for _, outcome in self.waiting)
-        with_rows = sum(1 for evidence in answers if evidence and evidence.row_count and not self.has_twin(evidence))
-        return (with_rows >= _QUORUM or len(self.waiting) >= _MOST_WAITING) and all(self.opening.values())
-
 
 class Judge:
-    def __init__(self, plan: Plan, second_look: SecondLook, *, logs_in: bool) -> None:
-        self._blocks, self._second_look, self._logs_in = plan.blocks, second_look, logs_in
-        self._sites: dict[str, dict[int, _Group]] = defaultdict(lambda: defaultdict(_Group))
-        self._groups_with_waiting: list[_Group] = []
+    def __init__(self, session: Session, cache: PageCache) -> None:
+        self._plan, self._logs_in, self._empty_texts = session.plan, session.logs_in, session.job.expect.empty
+        self._second_look = SecondLook(session, cache)
+        self._parent_rows = ParentRows()
+        self._sites: dict[str, dict[int, Group]] = defaultdict(lambda: defaultdict(Group))
+        self._groups_with_waiting: list[Group] = []
         self._levels_with_rows: set[int] = set()
 
     @property
@@ -70,142 +37,189 @@ class Judge:
         if not origin_of(task.original.url):
             return None
         group = self._group(task)
-        if len(group.opening) < _EXAMPLES:
+        if len(group.opening) < EXAMPLES:
             group.opening.setdefault(task.key, False)
         return Watch() if task.redirects else group.watch
 
     def must_wait(self, task: Task, outcome: Outcome) -> bool:
-        """A doubtful page is kept here while its block has no good page yet. `released` gives it back."""
+        """Every outcome is shown here. A doubtful one is kept until its block has a good page; see `released`."""
         evidence, group, page = outcome.evidence, self._group(task), outcome.page
         if task.key in group.opening:
             group.opening[task.key] = True
-        if evidence is None or group.examples or task.position.is_continuation:
+        if page:
+            self._parent_rows.add(page)
+        if group.awaited == task.key:
+            group.awaited = None
+        if evidence is None or task.position.is_continuation:
             return False
         if page and page.row_count:
             others_wait_on_it = page.next_requests or page.branches or task.series
             is_thin = evidence.look.is_dead_end or evidence.look.has_password or page.row_count == 1
-            if others_wait_on_it or not is_thin:
+            if group.examples or others_wait_on_it or not is_thin:
                 return False
+        elif group.examples and not group.awaited:
+            return False
         if not group.waiting:
             self._groups_with_waiting.append(group)
-        group.waiting.append((task, outcome))
-        group.keys_by_body.setdefault(hash(evidence.payload.body), set()).add(task.key)
+        group.hold(task, outcome, evidence)
         return True
 
     def released(self, *, is_idle: bool) -> Iterator[Answered]:
         """The pages that can be judged now, or have nothing left to wait for. The most typical come first."""
         for group in list(self._groups_with_waiting):
-            if is_idle or group.examples or group.has_quorum:
+            if is_idle or (not group.awaited and (group.examples or group.has_quorum)):
                 self._groups_with_waiting.remove(group)
-                waiting, group.waiting = group.waiting, []
-                yield from self._most_typical_first(waiting)
+                waiting, group.waiting, group.awaited = group.waiting, [], None
+                yield from waiting if group.examples else self._most_typical_first(group, waiting)
 
     def verdict(self, task: Task, outcome: Outcome, evidence: Evidence) -> Verdict:
-        """It learns from a genuine page. For a doubtful one it may fetch a page or two, and the crawl waits.
+        """It learns from a genuine page. For a doubtful one it may fetch a few others, and the crawl waits.
 
         UNSURE means: ask for it once more. A front page that ends a range is genuine, and loses its rows here.
         """
-        group, case = self._group(task), self._case(task, outcome, evidence)
+        group, case = self._group(task), self._case(task, outcome)
         verdict = verdict_on(case)
-        if verdict.finding is Finding.UNSURE:
+        is_new_kind = verdict.is_open
+        if verdict.is_open:
             if outcome.page is None:
                 return GENUINE  # it fails anyway, and its own error says more
-            if not task.is_local and not group.knows_as_empty(case):
+            if self._needs_proof(task, case):
                 if not task.is_doubted and not case.would_end_a_list:
+                    group.ask_again(task, evidence)
+                    return verdict._replace(finding=Finding.UNSURE)
+                if (verdict := self._proof(task, case).settle(verdict, group)) is not GENUINE:
                     return verdict
-                if not holds_up(self._second_look, task, case, control=self._good_task(task)):
-                    return Verdict(Finding.BLOCK, verdict.reason)
             if case.went_to_front_page:
                 outcome.page.row_count = 0
                 return GENUINE
         elif verdict is not GENUINE:
             return verdict
-        self._learn(task, case, is_new_kind=verdict is not GENUINE)
-        if outcome.page and not group.examples and len(group.unproven) < _MOST_WAITING:
+        if outcome.page and not group.examples and _is_worth_keeping(group, evidence):
             group.unproven.append((task, outcome))
+        self._learn(task, outcome, case, is_new_kind=is_new_kind)
         return GENUINE
 
     def overturned(self) -> Iterator[tuple[Task, Evidence, Verdict]]:
         """At the end: the pages that were let pass, and that the good pages since show to be stand-ins."""
         for group in (group for site in self._sites.values() for group in site.values()):
             for task, outcome in group.unproven:
-                assert outcome.evidence
-                verdict = verdict_on(self._case(task, outcome, outcome.evidence))
-                if verdict.finding not in (Finding.GENUINE, Finding.UNSURE):
-                    yield task, outcome.evidence, verdict
+                case = self._case(task, outcome)
+                verdict = verdict_on(case)
+                if verdict.finding is Finding.NOTICE and case.block and self._needs_proof(task, case):
+                    if (verdict := self._proof(task, case).settle(verdict, group)) is not GENUINE:
+                        yield task, case.evidence, verdict
+                    else:
+                        group.add_empty(case)
+                elif verdict is not GENUINE and not verdict.is_open:
+                    yield task, case.evidence, verdict
 
-    def _group(self, task: Task) -> _Group:
-        return self._sites[origin_of(task.original.url)][task.level]
+    def _group(self, task: Task) -> Group:
+        return self._site(task)[task.level]
 
-    def _site_examples(self, task: Task) -> list[Example]:
-        return [example for group in self._sites[origin_of(task.original.url)].values() for example in group.examples]
+    def _site(self, task: Task) -> dict[int, Group]:
+        return self._sites[origin_of(task.original.url)]
 
-    def _case(self, task: Task, outcome: Outcome, evidence: Evidence) -> Case:
-        block, site = self._group(task).examples, self._site_examples(task)
-        if not block and evidence.look.is_dead_end and not task.is_local:
-            earlier = self._second_look.earlier(task)
-            if earlier and earlier.row_count and not (evidence.row_count and earlier.look.is_dead_end):
-                block = [Example(earlier.look, earlier.filled)]
-                site += block
-        rules = self._blocks[task.level]
+    def _most_typical_first(self, group: Group, waiting: list[Answered]) -> list[Answered]:
+        cases = {task.key: self._case(task, outcome) for task, outcome in waiting}
+        group.in_company |= _in_company(cases)
+        peers = list(cases.values())[:MOST_WAITING]
+        return sorted(waiting, key=lambda answered: _typicality(cases[answered[0].key], peers), reverse=True)
+
+    def _needs_proof(self, task: Task, case: Case) -> bool:
+        """Where many pages give no rows and none gives any, the rules are wrong, and more requests will not help."""
+        group = self._group(task)
+        is_hopeless = not case.block and not case.evidence.row_count and group.doubted >= EXAMPLES
+        return not task.is_local and not is_hopeless and not group.knows_as_empty(case)
+
+    def _proof(self, task: Task, case: Case) -> Proof:
+        good_tasks = (group.good_task for group in (self._group(task), *self._site(task).values()))
+        control = next((good for good in good_tasks if good and good.key != task.key), None)
+        return Proof(self._plan, self._second_look, task, case, control)
+
+    def _case(self, task: Task, outcome: Outcome) -> Case:
+        evidence, group, rules = outcome.evidence, self._group(task), self._plan.blocks[task.level]
+        assert evidence
+        block = [example for example in group.examples if example.evidence is not evidence]
+        others = self._other_examples(task)
+        if not block and not task.is_local:
+            block = self._earlier_example(task, evidence, others)
+        fields_wanted = sum(1 for rule in rules.fields.values() if rule.required is not False) + bool(rules.pairs)
         return Case(
-            is_listed=task.level == 0 and not task.previous and (len(rules.addresses) > 1 or bool(rules.sitemap)),
-            is_one_row=not rules.has_many_rows,
             evidence=evidence,
             asked_url=task.original.url,
+            asked_values=[*map(str, task.values.values()), *self._parent_rows.cells_behind(task)],
             block=block,
-            site=site,
+            site=block + others,
             previous=task.previous,
+            empty_texts=self._empty_texts,
+            values_wanted=0 if rules.has_many_rows else max(fields_wanted, 1),
             is_promised=task.position.page > 0,
             may_be_past_the_end=task.series is not None and task.position.step > 0,
             is_first=task.level == 0 and not any(task.position),
+            is_listed=task.level == 0 and not task.previous and (len(rules.addresses) > 1 or bool(rules.sitemap)),
             has_next=bool(outcome.page and outcome.page.next_requests),
-            has_twin=self._group(task).has_twin(evidence),
+            has_twin=group.has_twin(evidence),
+            has_company=task.key in group.in_company,
             others_have_rows=task.level in self._levels_with_rows,
         )
 
-    def _good_task(self, task: Task) -> Task | None:
-        groups = [self._group(task), *self._sites[origin_of(task.original.url)].values()]
-        return next((group.good_task for group in groups if group.good_task), None)
+    def _other_examples(self, task: Task) -> list[Example]:
+        return [each for level, group in self._site(task).items() if level != task.level for each in group.examples]
 
-    def _learn(self, task: Task, case: Case, *, is_new_kind: bool) -> None:
+    def _earlier_example(self, task: Task, evidence: Evidence, others: list[Example]) -> list[Example]:
+        """The page's copy from the last run, for one that is thin now. A good page may change in any other way."""
+        look = evidence.look
+        earlier = self._second_look.earlier(task) if look.is_dead_end or evidence.row_count <= 1 else None
+        if not earlier or not earlier.row_count or (evidence.row_count and earlier.look.is_dead_end):
+            return []
+        return with_content([Example(earlier)], others)
+
+    def _learn(self, task: Task, outcome: Outcome, case: Case, *, is_new_kind: bool) -> None:
         evidence, group = case.evidence, self._group(task)
         if not evidence.row_count:
             if is_new_kind and group.examples:
-                group.empties.setdefault(evidence.look.shape, set()).update(case.likeness.message)
+                group.add_empty(case)
             return
-        if case.has_twin and evidence.look.is_dead_end:
-            return  # it may yet prove to be a stand-in
-        if len(group.examples) >= (_MOST_EXAMPLES if is_new_kind else _EXAMPLES):
+        may_yet_be_a_stand_in = case.has_twin and evidence.look.is_dead_end
+        if may_yet_be_a_stand_in or case.is_declared_empty or not group.has_room(for_new_kind=is_new_kind):
             return
-        group.examples.append(Example(evidence.look, evidence.filled, case.was_moved, evidence.has_end_tag))
+        example = Example(evidence, was_moved=case.was_moved, is_titled=case.is_titled)
+        group.examples = with_content([*group.examples, example], self._other_examples(task))
         self._levels_with_rows.add(task.level)
-        if not task.is_stateful:
-            group.good_task = group.good_task or task
-        if len(group.examples) >= _EXAMPLES:
-            group.watch = _watch(group.examples, passwords=self._logs_in)
-
-    def _most_typical_first(self, waiting: list[Answered]) -> list[Answered]:
-        looks = [outcome.evidence.look for _, outcome in waiting if outcome.evidence]
-        known = [example.look for example in self._site_examples(waiting[0][0])]
-
-        def rank(answered: Answered) -> tuple[object, ...]:
-            evidence = answered[1].evidence
-            assert evidence
-            look = evidence.look
-            company = sum(similarity(look, other) for other in looks + known if other.lines != look.lines)
-            is_plain = not look.has_password and not speak_of_refusal(look.name)
-            return evidence.row_count > 0, is_plain, evidence.filled, company
-
-        return sorted(waiting, key=rank, reverse=True)
+        link = next(iter(outcome.page.next_requests), None) if outcome.page else None
+        if not task.is_stateful and (not group.good_task or (link and not group.good_link)):
+            group.good_task, group.good_link = task, link
+        if len(group.examples) >= EXAMPLES:
+            group.watch = watch_of(group.examples, is_one_row=case.values_wanted > 0, passwords=self._logs_in)
 
 
-def _watch(examples: list[Example], *, passwords: bool) -> Watch:
-    looks = [example.look for example in examples]
-    shared = set.intersection(*(look.name.title_parts for look in looks))
-    return Watch(
-        everything=False,
-        passwords=passwords,
-        usual_title=max(sorted(shared), key=len, default=None) if any(look.name.title for look in looks) else "",
-        has_navigation=not all(look.is_dead_end for look in looks),
-    )
+def _is_worth_keeping(group: Group, evidence: Evidence) -> bool:
+    """To judge again. Of very many pages, only those that add no more to the first than a notice would."""
+    if len(group.unproven) < MOST_WAITING:
+        return True
+    _, first = group.unproven[0]
+    assert first.evidence
+    examples = [Example(first.evidence)]
+    likeness = Likeness(evidence.look, examples, examples, None)
+    return bool(likeness.message) and likeness.is_brief
+
+
+def _in_company(cases: dict[str, Case]) -> set[str]:
+    """The keys of pages that vouch for each other. A site's notice is one text, but its pages differ."""
+    nameless = {key: case for key, case in cases.items() if not case.is_named and case.evidence.row_count}
+    said = {key: (c.evidence.look.name, wording(c.likeness.message, leaving_out=())) for key, c in nameless.items()}
+    return {
+        key
+        for key, case in nameless.items()
+        if any(
+            said[key] != said[other] and are_alike(case.evidence.look, nameless[other].evidence.look) for other in said
+        )
+    }
+
+
+def _typicality(case: Case, others: list[Case]) -> tuple[object, ...]:
+    evidence, look = case.evidence, case.evidence.look
+    looks = [other.evidence.look for other in others] + [example.look for example in case.site]
+    company = sum(similarity(look, other) for other in looks if other.lines != look.lines)
+    is_plain = not look.has_password and not speak_of_refusal(look.name)
+    return evidence.row_count > 0, is_plain, case.is_named, evidence.filled, company

@@ -1,26 +1,20 @@
 """From the evidence on one page to its verdict. A pure function, in which the firmest evidence comes first."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
 
-from scrapefit.crawler.verdict.evidence import Evidence
-from scrapefit.crawler.verdict.likeness import Example, Likeness
+from scrapefit.crawler.verdict.case import Case
+from scrapefit.crawler.verdict.evidence import FEWEST_LANDMARKS, MOST_CHANCE_ROWS, MOST_CHANCE_VALUES
 from scrapefit.crawler.verdict.words import speak_of_nothing_found, speak_of_refusal
-from scrapefit.page.look import Name
 
-_NOTICE_LINES = 3
 _REFUSING_STATUS = re.compile(r"\w+=(?:401|403|429|50[0-4])")  # an HTTP status, quoted inside JSON
-_FRONT_PAGE = re.compile(r"/?(?:[a-z]{2}(?:[-_][a-z]{2})?(?:/|$))?(?:(?:index|main|home|default)(?:\.\w+)?/?)?", re.I)
 
 
 class Finding(Enum):
     GENUINE = auto()  # the page asked for or, if it has no rows, a true end
-    UNSURE = auto()  # only more requests can tell
+    UNSURE = auto()  # it is genuine if it stays so while good pages still come
+    NOTICE = auto()  # it says something in place of its content, and is genuine only if something vouches for that
     BLOCK = auto()
     LOGIN = auto()
     FRONT_PAGE = auto()
@@ -30,166 +24,182 @@ class Finding(Enum):
 class Verdict(NamedTuple):
     finding: Finding
     reason: str = ""
+    quote: str = ""  # what a notice says
+
+    @property
+    def is_open(self) -> bool:
+        """Only more requests can tell."""
+        return self.finding in (Finding.UNSURE, Finding.NOTICE)
 
 
 GENUINE = Verdict(Finding.GENUINE)
 _UNLIKE = Verdict(Finding.UNSURE, "a page unlike the others")
 _FOREIGN = Verdict(Finding.BLOCK, "a block page, or some other that is unlike the site's")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Case:
-    """A page, with all that bears on it."""
-
-    evidence: Evidence
-    asked_url: str
-    block: Sequence[Example] = ()  # the good pages of its block, on its site
-    site: Sequence[Example] = ()  # those of all blocks
-    previous: Name | None = None  # of the page before it, in a chain or an open range
-    is_promised: bool = False  # a `next` link led to it
-    may_be_past_the_end: bool = False  # of an open range
-    is_first: bool = False  # the job's first address
-    is_listed: bool = False  # one of several addresses that the job or a sitemap gives, which need not be alike
-    is_one_row: bool = False  # by its block's rules
-    has_next: bool = False
-    has_twin: bool = False  # another address gave the very same
-    others_have_rows: bool = False  # pages of its block on other sites
-
-    @cached_property
-    def likeness(self) -> Likeness:
-        return Likeness(self.evidence.look, self.block, self.site, self.previous)
-
-    @property
-    def would_end_a_list(self) -> bool:
-        return self.is_promised or self.may_be_past_the_end
-
-    @property
-    def was_moved(self) -> bool:
-        """A redirect that only adds to the address, such as a slash, a language or a slug, is no move."""
-        asked, found = urlsplit(self.asked_url).path, urlsplit(self.evidence.payload.url).path
-        return asked.rstrip("/").rpartition("/")[2] not in found
-
-    @property
-    def went_to_front_page(self) -> bool:
-        asked, found = urlsplit(self.asked_url), urlsplit(self.evidence.payload.url)
-        is_front = asked.netloc == found.netloc and not found.query and _FRONT_PAGE.fullmatch(found.path)
-        return bool(is_front) and self.was_moved and not _FRONT_PAGE.fullmatch(asked.path)
+_REFUSAL = Verdict(Finding.BLOCK, "a block page")
+_ERROR_IN_JSON = Verdict(Finding.BLOCK, "an error inside JSON")
 
 
 def verdict_on(case: Case) -> Verdict:
     evidence, likeness = case.evidence, case.likeness
     if evidence.challenge:
         return Verdict(Finding.BLOCK, f"a challenge page, by its {evidence.challenge} header")
-    lacks_its_end = evidence.has_start_tag and any(good.has_end_tag for good in case.block)
-    if evidence.is_unframed and (evidence.ends_inside_a_tag or lacks_its_end):
+    if evidence.is_unframed and _is_cut_short(case):
         return Verdict(Finding.CUT_SHORT, "a page that was cut short")
-    if likeness.has_new_password and _lacks_content(case, likeness):
+    if case.is_declared_empty:
+        return GENUINE
+    if likeness.has_new_password and _lacks_content(case):
         return Verdict(Finding.LOGIN, "a login form")
-    if case.went_to_front_page and not (evidence.row_count and _is_the_listing(case, likeness)):
+    if case.went_to_front_page and not (evidence.row_count and _is_the_listing(case)):
         finding = Finding.UNSURE if case.may_be_past_the_end else Finding.FRONT_PAGE
         return Verdict(finding, "a redirect to the front page")
     if evidence.look.kind == "json":
-        return _on_json(case, likeness)
+        return _on_json(case)
     if evidence.row_count:
-        return _on_page_with_rows(case, likeness)
-    return _on_page_without_rows(case, likeness)
+        return _on_page_with_rows(case)
+    return _on_page_without_rows(case)
 
 
-def _lacks_content(case: Case, likeness: Likeness) -> bool:
+def _is_cut_short(case: Case) -> bool:
+    lacks_its_end = case.evidence.has_start_tag and any(good.evidence.has_end_tag for good in case.block)
+    return lacks_its_end or case.evidence.ends_inside_a_tag
+
+
+def _lacks_content(case: Case) -> bool:
     """A good page may have a password field beside its rows, or on an empty list."""
-    evidence = case.evidence
+    evidence, likeness = case.evidence, case.likeness
     if not evidence.row_count:
         return bool(case.block) or evidence.look.is_dead_end or case.was_moved
-    if _is_oddly_moved(case) and (case.block or evidence.look.is_dead_end):
+    if case.is_oddly_moved and (case.block or evidence.look.is_dead_end):
         return True
     if not case.block:
         return case.has_twin and bool(case.site)
-    if _has_fewer_values(case):
+    if case.has_fewer_values:
         return True
-    has_content = evidence.filled > 1 or likeness.has_place_for_rows or likeness.has_same_name
-    return not has_content and not _names_its_address(case)
+    return not (evidence.filled > 1 or likeness.has_place_for_rows or likeness.has_same_name or case.is_named)
 
 
-def _is_the_listing(case: Case, likeness: Likeness) -> bool:
+def _is_the_listing(case: Case) -> bool:
     """Many a site's first page of rows is its front page."""
-    return case.is_first or (likeness.has_same_name and likeness.has_place_for_rows)
+    return case.is_first or (case.likeness.has_same_name and case.likeness.has_place_for_rows)
 
 
-def _is_oddly_moved(case: Case) -> bool:
-    return case.was_moved and not any(good.was_moved for good in case.block)
-
-
-def _has_fewer_values(case: Case) -> bool:
-    return bool(case.block) and case.evidence.filled < min(good.filled for good in case.block)
-
-
-def _on_json(case: Case, likeness: Likeness) -> Verdict:
-    evidence = case.evidence
+def _on_json(case: Case) -> Verdict:
+    evidence, likeness = case.evidence, case.likeness
     statuses = sorted(likeness.new_statuses)
     errors = [status for status in statuses if status.startswith("err") or status.endswith("=False")]
+    unlike = Verdict(Finding.UNSURE, "JSON unlike the good answers")
     if evidence.row_count:  # with `rows: $`, or with defaults, even an error is a row
-        if likeness.has_other_root or (errors and (likeness.is_foreign or _has_fewer_values(case))):
-            return Verdict(Finding.BLOCK, "an error inside JSON")
-        return Verdict(Finding.UNSURE, "JSON unlike the good answers") if likeness.is_foreign else GENUINE
+        if likeness.has_other_root or (errors and (likeness.is_foreign or case.has_fewer_values)):
+            return _ERROR_IN_JSON
+        return unlike if likeness.is_foreign else GENUINE
     said = [*statuses, *likeness.new_lines]
     has_new_status = bool(statuses and case.block)
     if speak_of_refusal(said) or any(map(_REFUSING_STATUS.fullmatch, statuses)):
-        return Verdict(Finding.BLOCK, "an error inside JSON")
+        return _ERROR_IN_JSON
     if errors or likeness.is_foreign or (has_new_status and not evidence.has_empty_list):
-        # Some APIs do report their end as an error.
-        return Verdict(Finding.UNSURE if speak_of_nothing_found(said) else Finding.BLOCK, "an error inside JSON")
+        # Some APIs do report their end as an error: in words, or as `success: false` and an empty list.
+        if _only_denies_success(case) or speak_of_nothing_found(said):
+            return Verdict(Finding.UNSURE, _ERROR_IN_JSON.reason, quote=(errors or statuses or [""])[0])
+        return _ERROR_IN_JSON
     is_sparse = not likeness.has_new_shape and not case.would_end_a_list
-    if (evidence.has_empty_list or is_sparse) and not has_new_status:
-        return GENUINE
-    return Verdict(Finding.UNSURE, "JSON unlike the good answers")
+    return GENUINE if (evidence.has_empty_list or is_sparse) and not has_new_status else unlike
 
 
-def _on_page_with_rows(case: Case, likeness: Likeness) -> Verdict:
+def _only_denies_success(case: Case) -> bool:
+    """It has its empty list, and no word of a cause."""
+    likeness = case.likeness
+    others = [status for status in likeness.new_statuses if not status.endswith("=False")]
+    if case.block:
+        return case.evidence.has_empty_list and not others and not likeness.message
+    has_cause = any(status.startswith("err") for status in others) or len(likeness.message) > len(others)
+    return case.evidence.has_empty_list and not has_cause
+
+
+def _on_page_with_rows(case: Case) -> Verdict:
     """A site may well have several kinds of good page, so being different is not enough."""
-    look = case.evidence.look
-    if case.has_next or likeness.has_same_name or _names_its_address(case):
+    look, likeness = case.evidence.look, case.likeness
+    if case.has_next:
         return GENUINE
-    is_poorer = _has_fewer_values(case) and likeness.has_new_shape
+    is_poorer = case.has_fewer_values and likeness.has_new_shape
     is_alone = look.is_dead_end and not case.block
-    is_astray = _is_oddly_moved(case) and bool(case.block) and likeness.has_new_shape
     is_stranger = is_alone and likeness.is_foreign_to_site
-    if (likeness.is_foreign or is_poorer or is_alone) and speak_of_refusal(look.name):
-        return Verdict(Finding.BLOCK, "a block page")
-    if look.is_dead_end and is_astray:
-        return Verdict(Finding.BLOCK, _redirected(case))
-    if _is_intruder(case) and (look.is_dead_end or (is_poorer and look.is_slight and likeness.is_block_of_one_make)):
-        return _FOREIGN
-    if is_stranger and case.has_twin:
-        return Verdict(Finding.BLOCK, "a block page, or some other that comes for every address")
-    return _UNLIKE if likeness.is_foreign or is_poorer or is_stranger else GENUINE
+    is_known = likeness.has_same_name or case.is_named
+    if not is_known:
+        if (likeness.is_foreign or is_poorer or is_alone) and speak_of_refusal(look.name):
+            return _REFUSAL
+        if look.is_dead_end and case.is_oddly_moved and case.block and likeness.has_new_shape:
+            return Verdict(Finding.BLOCK, _redirected(case))
+        is_stripped = is_poorer and look.is_slight and likeness.is_block_of_one_make
+        if _is_intruder(case) and (look.is_dead_end or is_stripped):
+            return _FOREIGN
+        if is_stranger and case.has_twin:
+            return Verdict(Finding.BLOCK, "a block page, or some other that comes for every address")
+    if _is_notice_for_a_row(case) if case.values_wanted else _is_notice_with_rows(case):
+        return _notice(case)
+    return _UNLIKE if not is_known and (likeness.is_foreign or is_poorer or is_stranger) else GENUINE
 
 
-def _on_page_without_rows(case: Case, likeness: Likeness) -> Verdict:
+def _on_page_without_rows(case: Case) -> Verdict:
     """Words never clear a page. At most, "no results" gets it the chance to be made sure of."""
-    look, new_lines = case.evidence.look, likeness.new_lines
+    look, likeness = case.evidence.look, case.likeness
     has_place = likeness.has_place_for_rows or case.evidence.has_empty_list or case.has_next
-    is_the_listing = has_place and likeness.has_same_name
-    says_nothing_found = speak_of_nothing_found(new_lines)
-    is_refusal = speak_of_refusal(new_lines if case.site or look.is_dead_end else look.name)
-    if is_refusal and not _names_its_address(case) and not (says_nothing_found and likeness.has_same_name):
-        return Verdict(Finding.BLOCK, "a block page")
-    if (is_the_listing or case.has_next) and not likeness.message:
+    says_nothing_found = speak_of_nothing_found(likeness.new_lines)
+    is_refusal = speak_of_refusal(likeness.new_lines if case.site or look.is_dead_end else look.name)
+    if is_refusal and not case.is_named and not (says_nothing_found and likeness.has_same_name):
+        return _REFUSAL
+    if not likeness.message and (case.has_next or (has_place and likeness.has_same_name)):
+        return GENUINE
+    if case.block and case.is_named and (not likeness.message or (case.has_own_content and not likeness.remark)):
         return GENUINE
     if not case.block and not look.is_dead_end:
-        return GENUINE  # more likely the rules are wrong, and the run's checks will say how
-    if _is_oddly_moved(case) and case.block and not has_place:
+        return _UNLIKE  # more likely the rules are wrong, and the run's checks will say how
+    if case.is_oddly_moved and case.block and not has_place:
         return Verdict(Finding.UNSURE if case.may_be_past_the_end else Finding.BLOCK, _redirected(case))
     may_be_empty = says_nothing_found if case.would_end_a_list else speak_of_nothing_found(look.name)
-    if _names_its_address(case) or (may_be_empty and not case.is_one_row):
-        return _UNLIKE
-    if _is_intruder(case) or (not case.block and case.others_have_rows and look.is_slight):
-        return _FOREIGN
-    is_a_notice = likeness.lacks_a_heading and 0 < len(likeness.message) <= _NOTICE_LINES and not says_nothing_found
-    if case.is_one_row and is_a_notice and not case.is_listed:
-        return Verdict(Finding.BLOCK, "a notice in place of the page")
-    if case.is_promised and not (likeness.has_same_name or (has_place and likeness.has_same_title)):
-        return Verdict(Finding.BLOCK, "a block page, or some other that is not the listing")
-    return Verdict(Finding.UNSURE, "a page that has a notice in place of its rows") if has_place else _UNLIKE
+    if not case.is_named and not (may_be_empty and not case.values_wanted):
+        if _is_intruder(case) or (not case.block and case.others_have_rows and look.is_slight):
+            return _FOREIGN
+        if case.is_promised and not (likeness.has_same_name or (has_place and likeness.has_same_title)):
+            return Verdict(Finding.BLOCK, "a block page, or some other that is not the listing")
+    if case.would_end_a_list:
+        return _notice(case)._replace(finding=Finding.UNSURE)
+    is_notice = case.block and (not case.values_wanted or _is_notice_for_a_row(case))
+    return _notice(case) if is_notice else _UNLIKE
+
+
+def _is_notice_for_a_row(case: Case) -> bool:
+    """A page that is one row has its block's content, or else it shows in some other way that it is the page."""
+    likeness, filled = case.likeness, case.evidence.filled
+    if not case.site or case.has_own_content:
+        return False
+    if likeness.is_foreign:
+        return case.lacks_most_values and likeness.is_brief and not (case.is_named or case.is_listed)
+    if likeness.parts_kept >= FEWEST_LANDMARKS and not likeness.lacks_most_parts:
+        return False
+    if case.is_named:
+        return bool(likeness.remark) and case.lacks_most_values
+    if not case.block:
+        is_bare = filled <= min(MOST_CHANCE_VALUES, case.values_wanted) and bool(likeness.message) and likeness.is_brief
+        return is_bare and likeness.knows_the_site and not case.has_company and not _is_in_a_listing(case)
+    is_stripped = likeness.lacks_most_parts or case.lacks_most_values
+    if case.lacks_the_usual_name and not case.has_company:
+        may_be_chance = filled <= MOST_CHANCE_VALUES and bool(likeness.message)
+        return (is_stripped or may_be_chance) and (likeness.is_brief or not case.is_listed)
+    return is_stripped and bool(likeness.remark) and likeness.is_brief
+
+
+def _is_in_a_listing(case: Case) -> bool:
+    """Its heading was the text of its link, which the job need not have taken into a field."""
+    heading = case.evidence.look.name.heading
+    return heading in case.likeness.new_lines and any(heading.encode() in e.evidence.payload.body for e in case.site)
+
+
+def _is_notice_with_rows(case: Case) -> bool:
+    """A loose selector finds rows in a notice too, such as its list of things to try."""
+    likeness = case.likeness
+    is_slight = case.evidence.row_count <= MOST_CHANCE_ROWS and likeness.is_brief
+    has_title_of_its_own = not case.is_named and not likeness.has_same_name
+    return is_slight and likeness.has_stray_rows and not likeness.is_foreign and has_title_of_its_own
 
 
 def _is_intruder(case: Case) -> bool:
@@ -199,13 +209,10 @@ def _is_intruder(case: Case) -> bool:
     return case.likeness.is_foreign and (is_bare_notice or not case.is_listed)
 
 
-def _names_its_address(case: Case) -> bool:
-    """`/lamps/arc-70` is headed `Arc 70`. A stand-in knows nothing of what was asked for."""
-    slug = unquote(urlsplit(case.asked_url).path).rstrip("/").rpartition("/")[2].partition(".")[0]
-    words = re.findall(r"[^\W_]+", slug.lower())
-    if case.previous or len("".join(words)) < 4 or slug.isdigit():
-        return False
-    return any(set(words) <= set(re.findall(r"[^\W_]+", text.lower())) for text in case.evidence.look.name)
+def _notice(case: Case) -> Verdict:
+    likeness, name = case.likeness, case.evidence.look.name
+    quote = max(likeness.remark or likeness.message, key=len, default=name.heading or name.title)
+    return Verdict(Finding.NOTICE, "a notice in place of its content", quote)
 
 
 def _redirected(case: Case) -> str:

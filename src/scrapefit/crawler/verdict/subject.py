@@ -1,0 +1,91 @@
+"""What a page was asked about. The page itself names that, and a stand-in, which serves for any address, does not."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, reduce
+from itertools import product
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from scrapefit.crawler.frontier.task import Task
+from scrapefit.crawler.spider.parse import ParsedPage
+from scrapefit.extract.page_rows import unpack_rows
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_SHORTEST_CLUE = 3  # bytes; a shorter one could be in any sentence
+_SHORTEST_STEM = 6
+
+
+def is_named_after(clues: Sequence[str], names: Iterable[str]) -> bool:
+    """`Arc 70` is named after `arc-70`, and also after the row `Arc 70, brass, $12`."""
+    pairs = product(filter(None, map(_words, clues)), filter(None, map(_words, names)))
+    return any(_holds(name, clue) or (name <= clue and _is_telling(name)) for clue, name in pairs)
+
+
+def quotes(clues: Sequence[str], lines: Iterable[str]) -> bool:
+    telling = list(filter(_is_telling, map(_words, clues)))
+    return any(_holds(words, clue) for words in map(_words, lines) for clue in telling)
+
+
+def wording(lines: Iterable[str], *, leaving_out: Iterable[str]) -> frozenset[str]:
+    """The lines without their numbers and subject, so that `No hits for tea` and `No hits for oil` are the same."""
+    subject = frozenset().union(*map(_words, leaving_out))
+
+    def plain(line: str) -> str:
+        words = (word for word in _WORD.findall(line.casefold()) if word not in subject and not word.isdigit())
+        return reduce(lambda text, stem: text.replace(stem, ""), sorted(filter(_is_stem, subject)), " ".join(words))
+
+    return frozenset(filter(None, map(plain, lines)))
+
+
+def clues_in_address(url: str) -> list[str]:
+    parts = urlsplit(url)
+    slug = unquote(parts.path).rstrip("/").rpartition("/")[2].partition(".")[0]
+    return [slug, *(value for _, value in parse_qsl(parts.query))]
+
+
+class ParentRows:
+    """The row that led to each page. It is seldom asked for, so listings are indexed only when it is."""
+
+    def __init__(self) -> None:
+        self._unindexed: list[ParsedPage] = []
+        self._rows: dict[str, tuple[bytes, int]] = {}  # for an address: its listing's rows, and which it is
+
+    def add(self, page: ParsedPage) -> None:
+        if page.branches:
+            self._unindexed.append(page)
+
+    def cells_behind(self, task: Task) -> list[str]:
+        """But for links, whose words are those of every address."""
+        if task.level == 0:
+            return []
+        while self._unindexed:
+            page = self._unindexed.pop()
+            for number, branch in enumerate(page.branches or ()):
+                for request in branch.requests if branch else ():
+                    self._rows[request.url + request.variant] = page.packed_rows, number
+        found = self._rows.get(task.original.url + task.original.variant)
+        cells = [column[found[1]] for column in _columns(found[0])] if found else []
+        return [cell for cell in cells if isinstance(cell, str) and "://" not in cell]
+
+
+@lru_cache(maxsize=8)
+def _columns(packed_rows: bytes) -> list[Sequence[object]]:
+    rows = unpack_rows(packed_rows)
+    return [rows.values(name) for name in rows.columns]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.casefold()))
+
+
+def _holds(words: frozenset[str], clue: frozenset[str]) -> bool:
+    return all(part in words or (_is_stem(part) and any(part in word for word in words)) for part in clue)
+
+
+def _is_stem(word: str) -> bool:
+    """It may be found inside another, in a language that adds endings or writes no spaces."""
+    return len(word.encode()) >= _SHORTEST_STEM and not word.isdigit()
+
+
+def _is_telling(words: frozenset[str]) -> bool:
+    return sum(len(word.encode()) for word in words) >= _SHORTEST_CLUE
