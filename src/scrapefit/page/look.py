@@ -101,7 +101,7 @@ def look_of_page(page: Page, rows: Sequence[Node] | None) -> Look:
         shape.add(place)
         marks.update([node.tag] if page.is_xml else names)
         if node.tag not in _UNSEEN and (line := own_text(node)):
-            lines.setdefault(line[:300], place)
+            lines.setdefault(line[:LONGEST_NOTICE], place)
         elif node.tag == "script" and "alert(" in node.text[:300]:  # all that many older sites show of an error
             lines.setdefault(tidy(node.text[:300]), place)
     if not page.is_xml:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from scrapefit.crawler.verdict.evidence import FEWEST_LANDMARKS, Evidence
 from scrapefit.crawler.verdict.likeness import Example, Likeness
-from scrapefit.crawler.verdict.subject import clues_in_address, is_named_after, quotes, wording
+from scrapefit.crawler.verdict.subject import clues_in_address, is_link_text, is_named_after, quotes, wording
 from scrapefit.page.look import Name
 
 _FRONT_PAGE = re.compile(r"/?(?:[a-z]{2}(?:[-_][a-z]{2})?(?:/|$))?(?:(?:index|main|home|default)(?:\.\w+)?/?)?", re.I)
@@ -71,9 +71,7 @@ class Case:
     @cached_property
     def is_titled(self) -> bool:
         """Its title or its heading names what was asked for."""
-        name, names = self.evidence.look.name, [good.look.name for good in self.site]
-        of_the_site = set.intersection(*({*each.title_parts, each.heading} for each in names)) if names else set()
-        return not self.previous and is_named_after(self._clues, {*name.title_parts, name.heading} - of_the_site)
+        return not self.previous and is_named_after(self._clues, self._own_names)
 
     @cached_property
     def is_named(self) -> bool:
@@ -81,7 +79,9 @@ class Case:
         if self.is_titled or self.previous:
             return self.is_titled
         path = urlsplit(self.asked_url).path
-        return quotes(self._clues, (line for line in self.likeness.message if path not in line))
+        if quotes(self._clues, (line for line in self.likeness.message if path not in line)):
+            return True
+        return any(is_link_text(self._own_names, self.asked_url, good.evidence.payload) for good in self.site)
 
     @property
     def lacks_the_usual_name(self) -> bool:
@@ -114,3 +114,10 @@ class Case:
     @property
     def _clues(self) -> list[str]:
         return [*clues_in_address(self.asked_url), *self.asked_values]
+
+    @property
+    def _own_names(self) -> set[str]:
+        """The parts of its title, and its heading, but for those that every good page has."""
+        names = [self.evidence.look.name, *(good.look.name for good in self.site)]
+        mine, *others = ({*name.title_parts, name.heading} for name in names)
+        return mine - set.intersection(*others) if others else mine

@@ -62,13 +62,11 @@ class Likeness:
 
     @property
     def has_familiar_heading(self) -> bool:
-        """It is an entry of the site's menu, or begins as every good page's does, as `Lamps in Kent` would."""
+        """It begins as every good page's does, as `Lamps in Kent` would, and is not just the site's name."""
         heading = self._look.name.heading
-        headings = [good.name.heading for good in self._block]
-        is_in_menu = heading not in headings and any(heading in good.lines for good in self._site)
         is_site_name = any(heading in good.name.title_parts for good in self._site)
-        first_words = {each.partition(" ")[0] for each in (heading, *headings)}
-        return bool(heading and headings) and not is_site_name and (is_in_menu or len(first_words) == 1)
+        first_words = {look.name.heading.partition(" ")[0] for look in (self._look, *self._block)}
+        return bool(heading and self._block) and not is_site_name and len(first_words) == 1
 
     @property
     def has_place_for_rows(self) -> bool:

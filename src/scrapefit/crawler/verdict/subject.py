@@ -1,16 +1,20 @@
 """What a page was asked about. The page itself names that, and a stand-in, which serves for any address, does not."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from itertools import product
+from pathlib import PurePosixPath
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from scrapefit.crawler.frontier.task import Task
 from scrapefit.crawler.spider.parse import ParsedPage
 from scrapefit.extract.page_rows import unpack_rows
+from scrapefit.page.payload import Payload
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_TAG = re.compile(r"<[^<>]*>")
 _SHORTEST_CLUE = 3  # bytes; a shorter one could be in any sentence
 _SHORTEST_STEM = 6
 
@@ -18,7 +22,17 @@ _SHORTEST_STEM = 6
 def is_named_after(clues: Sequence[str], names: Iterable[str]) -> bool:
     """`Arc 70` is named after `arc-70`, and also after the row `Arc 70, brass, $12`."""
     pairs = product(filter(None, map(_words, clues)), filter(None, map(_words, names)))
-    return any(_holds(name, clue) or (name <= clue and _is_telling(name)) for clue, name in pairs)
+    return any(_holds(name, clue) or _is_part_of(name, clue) for clue, name in pairs)
+
+
+def is_link_text(names: Iterable[str], url: str, page: Payload) -> bool:
+    """Whether the page links to the address under one of those names, as a menu or a listing does."""
+    parts = urlsplit(url)
+    ending = parts.query.rpartition("&")[2] or PurePosixPath(parts.path).name
+    if not ending or ending.encode() not in page.body:
+        return False
+    links = re.finditer(rf"""\b{re.escape(ending)}/?["'][^<>]*>(.{{0,500}}?)</a>""", page.decode()[1], re.DOTALL)
+    return is_named_after([html.unescape(_TAG.sub(" ", link[1])) for link in links], names)
 
 
 def quotes(clues: Sequence[str], lines: Iterable[str]) -> bool:
@@ -39,7 +53,8 @@ def wording(lines: Iterable[str], *, leaving_out: Iterable[str]) -> frozenset[st
 
 def clues_in_address(url: str) -> list[str]:
     parts = urlsplit(url)
-    slug = unquote(parts.path).rstrip("/").rpartition("/")[2].partition(".")[0]
+    path = PurePosixPath(unquote(parts.path))
+    slug = path.parent.name if path.stem == "index" else path.stem
     return [slug, *(value for _, value in parse_qsl(parts.query))]
 
 
@@ -78,13 +93,24 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text.casefold()))
 
 
+def _is_part_of(name: frozenset[str], clue: frozenset[str]) -> bool:
+    """A number before a heading does not count."""
+    words = frozenset(word for word in name if not word.isdigit())
+    return words <= clue and _is_telling(words) and (words == name or len(clue - words) <= len(words))
+
+
 def _holds(words: frozenset[str], clue: frozenset[str]) -> bool:
-    return all(part in words or (_is_stem(part) and any(part in word for word in words)) for part in clue)
+    return all(part in words or (_is_stem(part) and any(_stem(part) in word for word in words)) for part in clue)
 
 
 def _is_stem(word: str) -> bool:
     """It may be found inside another, in a language that adds endings or writes no spaces."""
     return len(word.encode()) >= _SHORTEST_STEM and not word.isdigit()
+
+
+def _stem(word: str) -> str:
+    """`polic`, which is in `policies`."""
+    return word[:-1] if len(word) >= _SHORTEST_STEM else word
 
 
 def _is_telling(words: frozenset[str]) -> bool:

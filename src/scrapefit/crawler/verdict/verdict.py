@@ -144,12 +144,14 @@ def _on_page_without_rows(case: Case) -> Verdict:
     look, likeness = case.evidence.look, case.likeness
     has_place = likeness.has_place_for_rows or case.evidence.has_empty_list or case.has_next
     says_nothing_found = speak_of_nothing_found(likeness.new_lines)
-    is_refusal = speak_of_refusal(likeness.new_lines if case.site or look.is_dead_end else look.name)
+    is_refusal = speak_of_refusal(
+        likeness.new_lines if likeness.is_brief and (case.site or look.is_dead_end) else look.name
+    )
     if is_refusal and not case.is_named and not (says_nothing_found and likeness.has_same_name):
         return _REFUSAL
     if not likeness.message and (case.has_next or (has_place and likeness.has_same_name)):
         return GENUINE
-    if case.block and case.is_named and (not likeness.message or (case.has_own_content and not likeness.remark)):
+    if case.block and case.is_named and (not likeness.message or not likeness.is_brief):
         return GENUINE
     if not case.block and not look.is_dead_end:
         return _UNLIKE  # more likely the rules are wrong, and the run's checks will say how
@@ -163,35 +165,28 @@ def _on_page_without_rows(case: Case) -> Verdict:
             return Verdict(Finding.BLOCK, "a block page, or some other that is not the listing")
     if case.would_end_a_list:
         return _notice(case)._replace(finding=Finding.UNSURE)
-    is_notice = case.block and (not case.values_wanted or _is_notice_for_a_row(case))
+    is_notice = case.block and (_is_notice_for_a_row(case) if case.values_wanted else likeness.is_brief)
     return _notice(case) if is_notice else _UNLIKE
 
 
 def _is_notice_for_a_row(case: Case) -> bool:
     """A page that is one row has its block's content, or else it shows in some other way that it is the page."""
     likeness, filled = case.likeness, case.evidence.filled
-    if not case.site or case.has_own_content:
-        return False
-    if likeness.is_foreign:
-        return case.lacks_most_values and likeness.is_brief and not (case.is_named or case.is_listed)
-    if likeness.parts_kept >= FEWEST_LANDMARKS and not likeness.lacks_most_parts:
+    if not case.site or (likeness.parts_kept >= FEWEST_LANDMARKS and not likeness.lacks_most_parts):
         return False
     if case.is_named:
-        return bool(likeness.remark) and case.lacks_most_values
+        return case.lacks_most_values and bool(likeness.remark) and not (case.has_own_content or likeness.is_foreign)
+    if not likeness.is_brief:
+        return case.lacks_most_values and likeness.lacks_most_parts and case.lacks_the_usual_name and not case.is_listed
+    if likeness.is_foreign:
+        return case.lacks_most_values and not case.is_listed
+    may_be_chance = filled <= MOST_CHANCE_VALUES and bool(likeness.message)
     if not case.block:
-        is_bare = filled <= min(MOST_CHANCE_VALUES, case.values_wanted) and bool(likeness.message) and likeness.is_brief
-        return is_bare and likeness.knows_the_site and not case.has_company and not _is_in_a_listing(case)
+        return may_be_chance and filled <= case.values_wanted and likeness.knows_the_site and not case.has_company
     is_stripped = likeness.lacks_most_parts or case.lacks_most_values
     if case.lacks_the_usual_name and not case.has_company:
-        may_be_chance = filled <= MOST_CHANCE_VALUES and bool(likeness.message)
-        return (is_stripped or may_be_chance) and (likeness.is_brief or not case.is_listed)
-    return is_stripped and bool(likeness.remark) and likeness.is_brief
-
-
-def _is_in_a_listing(case: Case) -> bool:
-    """Its heading was the text of its link, which the job need not have taken into a field."""
-    heading = case.evidence.look.name.heading
-    return heading in case.likeness.new_lines and any(heading.encode() in e.evidence.payload.body for e in case.site)
+        return is_stripped or may_be_chance
+    return is_stripped and bool(likeness.remark)
 
 
 def _is_notice_with_rows(case: Case) -> bool:
