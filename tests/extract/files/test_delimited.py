@@ -26,3 +26,9 @@ def test_a_line_may_be_megabytes_long():
 def test_a_damaged_byte_in_utf8_is_replaced():
     frame = read_data(b"\xef\xbb\xbfname,n\nK\xc3ln,1\nUlm,2\n").frame
     assert frame["name"].tolist() == ["K\ufffdln", "Ulm"]
+
+
+@pytest.mark.parametrize("padding", range(1, 11))
+def test_a_line_break_within_a_value_stays_whole_wherever_it_falls(padding):
+    content = b"id,text\r\n1," + b"p" * padding + b"\r\n" + b'1,"a\r\nb"\r\n' * 110_000
+    assert set(read_data(content).frame["text"][1:].unique()) == {"a\r\nb"}

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections import Counter
-from contextlib import suppress
 from functools import cached_property, reduce
 from itertools import islice
 from typing import Any
@@ -15,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from scrapefit.extract.files.sheet import HEAD_LINES, data_rows, find_header
-from scrapefit.extract.files.written import with_plain_decimals
+from scrapefit.extract.files.written import LARGEST_BLOCK, with_plain_decimals
 from scrapefit.extract.rows import MAX_COLUMNS, Rows
 from scrapefit.extract.threads import map_columns
 from scrapefit.page.payload import Unreadable
@@ -25,7 +24,7 @@ _DELIMITERS = "\t;,|"  # a tie goes to the first: commas also stand inside numbe
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
 _HEAD_BYTES = 1 << 21
 _CACHED_BYTES = 1 << 18  # that the processor's cache holds
-_LINE_BYTES = (1 << 20, 1 << 24)  # Arrow shares short blocks better among the cores, but a line must fit in one
+_BLOCK_BYTES = 1 << 20  # that Arrow gives one core at a time
 
 
 class _Body:
@@ -161,11 +160,20 @@ def _regular(body: _Body, delimiter: str, width: int, *, quotes: bool = True) ->
         ignore_empty_lines=False,
     )
     as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False)
-    for block_size in _LINE_BYTES:
-        blocks = pyarrow.csv.ReadOptions(column_names=names, block_size=block_size)
-        with suppress(pa.ArrowInvalid):
+
+    def in_blocks_of(size: int) -> list[Any] | None:
+        blocks = pyarrow.csv.ReadOptions(column_names=names, block_size=size)
+        try:
             return list(pyarrow.csv.read_csv(pa.BufferReader(body.utf8), blocks, parsing, as_text).columns)
-    return None
+        except pa.ArrowInvalid:
+            return None
+
+    # A line may be longer than a block, and Arrow halves a value's `\r\n` where a block ends within it.
+    if len(body.utf8) > _BLOCK_BYTES and (columns := in_blocks_of(_BLOCK_BYTES)):
+        may_be_cut = body.has_values_across_lines(columns) and body.count("\r\n")
+        if not may_be_cut:
+            return columns
+    return in_blocks_of(LARGEST_BLOCK)
 
 
 def _irregular(body: _Body, delimiter: str, width: int, lines_before: int) -> list[Any]:

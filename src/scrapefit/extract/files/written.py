@@ -23,6 +23,7 @@ SCHEMA_KEY = b"scrapefit"  # in an Arrow schema's metadata
 LAYOUT_NAME = "_scrapefit"  # the hidden sheet, or the table, that holds the layout
 # CSV text that starts so gets one more apostrophe, lest a spreadsheet run it.
 FORMULA_START = r"'*[-=+@\t\r]"
+LARGEST_BLOCK = 2**31 - 1  # that Arrow reads a CSV file in
 
 _TEXT = pa.large_string()
 _QUOTED_HEADER = re.compile(codecs.BOM_UTF8 + rb'(?:"[^"]*+")++(?:,(?:"[^"]*+")++)*+\n')
@@ -119,7 +120,7 @@ def _as_type(cells: Sequence[Any], arrow_type: Any) -> Any:
 def _csv_texts(body: bytes, names: list[str], *, missing: list[str]) -> list[Any]:
     table = pyarrow.csv.read_csv(
         pa.BufferReader(body),
-        pyarrow.csv.ReadOptions(block_size=1 << 24),
+        pyarrow.csv.ReadOptions(block_size=LARGEST_BLOCK if b"\r" in body else 1 << 24),  # lest it halve a `\r\n`
         pyarrow.csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=len(names) > 1),
         pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(names, _TEXT),
