@@ -117,8 +117,8 @@ def answer_records(model: Model, typed: pd.DataFrame, predicted: Predictions) ->
 def warn_of_unseen(model: Model, typed: pd.DataFrame) -> None:
     """Name the categories that no training row has, unless new ones are usual in their column."""
     finder = model.gap_finder
-    for gap, rows in finder.find(typed[model.features]).items():
-        if gap.kind == "unseen" and (gap not in finder.familiar or len(typed) == 1):
+    for gap, rows in finder.find_unseen(typed).items():
+        if gap not in finder.familiar or len(typed) == 1:
             values = as_text(typed[gap.column][rows]).unique().tolist()
             advice = did_you_mean(values[0], finder.levels[gap.column].drop("", errors="ignore"))
             message = f"No training row has {quoted(values)} for {gap.column!r}. {advice if len(values) == 1 else ''}"

@@ -38,10 +38,13 @@ class GapFinder:
         self.familiar = {gap for gap, rows in self.in_training.items() if rows.sum() >= FAMILIAR_ROWS}
 
     def find(self, rows: pd.DataFrame) -> Gaps:
-        gaps = _blanks(rows)
+        return _blanks(rows) | self.find_unseen(rows)
+
+    def find_unseen(self, rows: pd.DataFrame) -> Gaps:
+        gaps = {}
         for name, levels in self.levels.items():
             positions, texts = _distinct(rows[name])
-            unseen = (~texts.isin(levels) & (texts != "")).to_numpy()[positions]
+            unseen = np.array([bool(text) and text not in levels for text in texts.tolist()], bool)[positions]
             if unseen.any():
                 gaps[Gap(name, "unseen")] = unseen
         return gaps
