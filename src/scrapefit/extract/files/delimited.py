@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from functools import cached_property, reduce
 from itertools import islice
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 import pyarrow as pa
@@ -22,7 +22,7 @@ from scrapefit.phrases import counted
 
 _DELIMITERS = "\t;,|"  # a tie goes to the first: commas also stand inside numbers
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
-_HEAD_BYTES = 1 << 21
+_HINT_BYTES, _HEAD_BYTES = 16, 1 << 21
 _CACHED_BYTES = 1 << 18  # that the processor's cache holds
 _BLOCK_BYTES = 1 << 20  # that Arrow gives one core at a time
 
@@ -62,10 +62,9 @@ class _Body:
 def read_delimited(utf8: bytes) -> Rows:
     if len(utf8) > csv.field_size_limit():
         csv.field_size_limit(len(utf8))  # the module has no limit for one reader
-    beginning = utf8[:_HEAD_BYTES].decode(errors="ignore")  # the cut may go through a character
-    hint = _EXCEL_HINT.match(beginning)
-    hint_line = hint[0] if hint else ""
-    head = io.StringIO(beginning.removeprefix(hint_line), newline="")
+    hint = _EXCEL_HINT.match(utf8[:_HINT_BYTES].decode(errors="ignore"))  # a cut may go through a character
+    content = memoryview(utf8)[len(hint[0].encode()) if hint else 0 :]
+    head = io.TextIOWrapper(io.BytesIO(content[:_HEAD_BYTES]), "utf-8", errors="ignore", newline="")
     delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda candidate: _regularity(_head_lines(head, candidate)))
     lines = _head_lines(head, delimiter)
     start, header = find_header(lines, prose=_sentences(head) if delimiter == "," else ())
@@ -78,7 +77,8 @@ def read_delimited(utf8: bytes) -> Rows:
     reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True)
     for _ in islice(reader, start):
         pass
-    body = _Body(memoryview(utf8)[len(beginning[: len(hint_line) + head.tell()].encode()) :])
+    head.seek(0)
+    body = _Body(content[len("".join(islice(head, reader.line_num)).encode()) :])
     columns = _quickly(body, delimiter, width) or _irregular(body, delimiter, width, reader.line_num)
     rows = data_rows(header, map_columns(_trimmed, columns, rows=len(columns[0]) if columns else 0))
     may_be_joined = width > 1 and body.has_values_across_lines(columns)
@@ -99,13 +99,13 @@ def _trimmed(column: Any) -> Any:
     return pc.ascii_trim_whitespace(column) if may_have_spaces else column
 
 
-def _head_lines(head: io.StringIO, delimiter: str, *, trimmed: bool = True) -> list[list[str]]:
+def _head_lines(head: TextIO, delimiter: str, *, trimmed: bool = True) -> list[list[str]]:
     head.seek(0)
     reader = csv.reader(head, delimiter=delimiter, skipinitialspace=trimmed)
     return list(islice(reader, HEAD_LINES))
 
 
-def _sentences(head: io.StringIO) -> set[int]:
+def _sentences(head: TextIO) -> set[int]:
     """The first lines that have a space after each comma and read as a title, above lines that have no such spaces."""
     found: set[int] = set()
     for number, line in enumerate(_head_lines(head, ",", trimmed=False)):
