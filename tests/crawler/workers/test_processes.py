@@ -92,6 +92,19 @@ def test_the_caller_is_told_once_that_workers_have_started(site):
     assert started == [2]
 
 
+def test_a_block_s_batches_begin_small_and_grow(crawl, monkeypatch):
+    sizes, submit = [], ProcessExecutor.submit
+
+    def counting(executor, batch):
+        sizes.append(len(batch.items))
+        return submit(executor, batch)
+
+    monkeypatch.setattr(ProcessExecutor, "submit", counting)
+    crawl("/{p}", each={"p": "1..300"}, http={"concurrency": 8}, options={"workers": 2})
+    assert sizes[:2] == [4, 4]
+    assert max(sizes) > 30
+
+
 def test_a_host_with_a_rate_stays_on_threads(crawl, any_work_pays, sent_to_workers):
     assert crawl(**PAGES, http={"rate": 5000})["n"].tolist() == NUMBERS
     assert sent_to_workers == []

@@ -8,6 +8,7 @@ import logging
 import math
 import queue
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any, NamedTuple
@@ -67,6 +68,7 @@ class Downloader:
         self._pause_signals: dict[Slot, Signal] = {}
         self._pages_in_flight = 0
         self._worker_batches = 0
+        self._answers_by_level: Counter[int] = Counter()
 
     @property
     def local_concurrency(self) -> int:
@@ -158,9 +160,7 @@ class Downloader:
         )
 
     def _start_batch(self, slot: Slot, executor: Executor, size: BatchSize) -> None:
-        tasks = [slot.queue.popleft()]
-        while slot.queue and len(tasks) < size.pages and not self._stays_here(slot.queue[0]):
-            tasks.append(slot.queue.popleft())
+        tasks = self._take_tasks(slot, size)
         batch = Batch(
             plan=self._session.plan.abridged,
             network=self._session.client.transport.settings,
@@ -179,6 +179,15 @@ class Downloader:
         slot.busy_connections += batch.connections
         self._pages_in_flight += len(tasks)
         future.add_done_callback(self._done.put)
+
+    def _take_tasks(self, slot: Slot, size: BatchSize) -> list[Task]:
+        """A block's batches grow with its answers, since the judge examines in full each page that is sent early."""
+        tasks = [slot.queue.popleft()]
+        while slot.queue and len(tasks) < size.pages and not self._stays_here(slot.queue[0]):
+            if len(tasks) >= max(size.connections, self._answers_by_level[slot.queue[0].level]):
+                break
+            tasks.append(slot.queue.popleft())
+        return tasks
 
     def _item_for(self, task: Task) -> BatchItem:
         client = self._session.client
@@ -230,7 +239,8 @@ class Downloader:
         finished = [(task, outcome) for task, outcome in pairs if outcome is not None]
         if not finished:
             self._pause_signals.pop(slot, None)  # it may have been set by a worker that died before it could say why
-        for _, outcome in finished:
+        for task, outcome in finished:
+            self._answers_by_level[task.level] += 1
             self._count(slot, outcome)
         return finished
 
