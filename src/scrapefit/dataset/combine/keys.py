@@ -7,12 +7,13 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from scrapefit.dataset.batches.pairs import NO_KEY
-from scrapefit.dataset.typing.arrow import TEXT, as_text, to_arrow
+from scrapefit.dataset.typing.arrow import TEXT, as_text, to_arrow, to_pandas
 
 _FEW_KEYS = 500  # that can all be compared with a misspelt one
 _NEIGHBOURS = 20  # of more, those that begin most like it, and as many that end so
@@ -77,10 +78,11 @@ def _codes_of_part(ours: Any, theirs: Any) -> KeyCodes:
     sides = [
         to_arrow(keys.dictionary_decode()) if pa.types.is_dictionary(keys.type) else keys for keys in (ours, theirs)
     ]
+    if sides[0].type == sides[1].type != TEXT:  # pandas hashes numbers several times as fast as Arrow
+        codes, values = pd.factorize(to_pandas(pa.concat_arrays(sides)), size_hint=len(theirs))
+        return KeyCodes(codes[: len(ours)], codes[len(ours) :], bound=len(values))
     encoded = [keys.dictionary_encode() for keys in sides]
-    distinct = [side.dictionary for side in encoded]
-    if sides[0].type != sides[1].type or sides[0].type == TEXT:
-        distinct = [_folded(spelled(keys)) for keys in distinct]
+    distinct = [_folded(spelled(side.dictionary)) for side in encoded]
     shared = pa.concat_arrays(distinct).dictionary_encode()
     ours_codes, theirs_codes = (
         # The index `NO_KEY` picks the last entry.
