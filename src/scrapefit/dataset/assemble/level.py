@@ -8,17 +8,22 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scrapefit.dataset.assemble.pages import Piece, in_batches
 from scrapefit.dataset.batches.column import BatchedColumn, ColumnBuilder, concatenated
 from scrapefit.dataset.typing.arrow import TEXT, to_arrow
 from scrapefit.dataset.typing.decision import Origin
-from scrapefit.extract.page_rows import PageRows
+from scrapefit.extract.page_rows import SEPARATOR, JoinedTexts, PageRows
 from scrapefit.extract.rows import Column, Rows, require_dense
 from scrapefit.job.pages import PageBlock
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 from scrapefit.spill import Spill, Spool
 from scrapefit.values.locales import date_order, decimal_mark
+
+_SEPARATOR = SEPARATOR.encode()
+
+_Part = tuple[int, int, Column]  # its first row, its number of rows, and its cells
 
 
 @dataclass(kw_only=True)
@@ -68,11 +73,11 @@ class _Cells:
         self._settled: set[str] | None = None  # the text that every page has settled
 
     def add(self, batch: list[Rows]) -> None:
-        parts: dict[str, list[tuple[int, Column]]] = defaultdict(list)  # only the pages that have a column are in it
+        parts: dict[str, list[_Part]] = defaultdict(list)  # only the pages that have a column are in it
         count = 0
         for rows in batch:
             for name, values in rows.columns.items():
-                parts[name].append((count, values))
+                parts[name].append((count, rows.count, values))
             count += rows.count
             self._note(rows)
         require_dense(rows=sum(self._sizes) + count, columns=len(parts.keys() | self._columns), filled=self._filled)
@@ -92,9 +97,13 @@ class _Cells:
 
     def _note(self, rows: Rows) -> None:
         self._filled += rows.count * len(rows.columns)
-        self._notes |= dict.fromkeys(rows.notes)
+        if rows.notes:
+            self._notes |= dict.fromkeys(rows.notes)
         self._schema = self._schema or rows.schema
-        self._settled = set(rows.settled_text) if self._settled is None else self._settled & set(rows.settled_text)
+        if self._settled is None:
+            self._settled = set(rows.settled_text)
+        elif self._settled:
+            self._settled &= set(rows.settled_text)
         if rows.lang:
             self._languages[rows.lang] += 1
 
@@ -141,18 +150,22 @@ class _Places:
         return (f"{url}#row-{before + number}" for number in range(1, piece.rows.count + 1))
 
 
-def _placed(parts: list[tuple[int, Column]], count: int) -> Column:
-    """One column from its parts, each at its first row. The rows between them are missing."""
+def _placed(parts: list[_Part], count: int) -> Column:
+    """One column from its parts. The rows between them are missing."""
     pieces: list[Column] = []
     end = 0
-    for start, values in parts:
+    for start, size, values in [*parts, (count, 0, None)]:
         if start > end:
-            pieces.append([None] * (start - end))
-        pieces.append(values)
-        end = start + len(values)
-    if count > end:
-        pieces.append([None] * (count - end))
-    if all(isinstance(piece, list) for piece in pieces):
+            pieces.append(JoinedTexts(_SEPARATOR * (start - end - 1)))
+        if size:
+            pieces.append(values)
+        end = start + size
+    kinds = set(map(type, pieces))
+    if kinds == {JoinedTexts}:
+        joined = pa.array([_SEPARATOR.join([piece.content for piece in pieces])], TEXT)
+        return to_arrow(pc.split_pattern(joined, SEPARATOR).flatten())
+    pieces = [piece.to_pylist() if isinstance(piece, JoinedTexts) else piece for piece in pieces]
+    if kinds <= {JoinedTexts, list}:
         return list(chain.from_iterable(pieces))
     return concatenated([piece if isinstance(piece, list) else to_arrow(piece) for piece in pieces])
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from scrapefit.dataset.batches import size
 from scrapefit.dataset.typing.arrow import to_arrow
-from scrapefit.extract.page_rows import PageRows, unpack_rows
+from scrapefit.extract.page_rows import JoinedTexts, PageRows, unpack_rows
 from scrapefit.extract.rows import Column, Rows
 from scrapefit.extract.tables.header import with_known_header
 from scrapefit.spill import Spool
@@ -50,9 +50,12 @@ def _pieces(pages: Spool[PageRows]) -> Iterator[Piece]:
         if rows.count <= size.MOST_ROWS:
             yield Piece(page, rows, first=header_rows)
             continue
+        whole = {
+            name: rows.values(name) if isinstance(each, JoinedTexts) else each for name, each in rows.columns.items()
+        }
         for start in range(0, rows.count, size.MOST_ROWS):
             end = min(start + size.MOST_ROWS, rows.count)
-            columns = {name: _cut(values, start, end) for name, values in rows.columns.items()}
+            columns = {name: _cut(values, start, end) for name, values in whole.items()}
             yield Piece(page, replace(rows, columns=columns, count=end - start), first=header_rows + start)
 
 
