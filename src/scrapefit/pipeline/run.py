@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 from scrapefit.crawler.options import CrawlOptions
-from scrapefit.errors import JobError
 from scrapefit.job.loading.load import JobSource, load_job
 from scrapefit.pipeline.crawl.run_crawl import Folder, crawling, require_passed
 
@@ -24,16 +23,28 @@ def run(
     scheduler: Any = None,
     session: Any = None,
 ) -> "Result":
-    """Crawl the job and train its `model`. The rows are in the result's `.data`. The options are `crawl`'s."""
+    """Crawl the job and train its `model`, if it has one. The rows are in the result's `.data`.
+
+    The options are `crawl`'s.
+    """
     loaded = load_job(job)
-    if loaded.model is None:
-        raise JobError("The job has no `model` block. Add one with a `target`, or call scrapefit.crawl for the rows.")
     options = CrawlOptions(
         offline=offline, fresh=fresh, limit=limit, workers=workers, scheduler=scheduler, session=session
     )
     with crawling(loaded, out, options) as crawled:
         require_passed(crawled)
+        if loaded.model is None:
+            return _untrained(loaded.name, crawled)
         return trained(crawled, loaded.model, save=not crawled.is_preview)
+
+
+def _untrained(name: str, crawled: "Crawled") -> "Result":
+    from scrapefit.pipeline.crawl.report import write_crawl_report
+    from scrapefit.pipeline.result import ResultWithoutModel
+
+    if crawled.update and not crawled.is_preview:
+        write_crawl_report(name, crawled)
+    return ResultWithoutModel(crawled.dataset)
 
 
 def trained(crawled: "Crawled", settings: "ModelSettings", *, save: bool = True) -> "Result":
