@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from scrapefit.crawler.errors import Disallowed, FetchError
+from scrapefit.crawler.frontier.branches import Branches
 from scrapefit.crawler.frontier.cache import PageCache
 from scrapefit.crawler.frontier.paging.movement import Movement
 from scrapefit.crawler.frontier.paging.pager import Pager
@@ -24,7 +25,7 @@ _LOOK_AHEAD = 20_000  # tasks that are made and not yet finished
 _AT_A_TIME = 100  # so that the first pages are on their way while later ones are still being listed
 
 
-class _Unlisted(NamedTuple):
+class _Listing(NamedTuple):
     """A branch's first tasks, made as they are needed. None stands for one that waits for its turn."""
 
     tasks: Iterator[Task | None]
@@ -46,9 +47,10 @@ class Frontier:
         self._pager = Pager(plan, quota, cache, result, has_cookies=has_cookies, keep=self._keep_rows)
         self._movement = Movement(plan)
         self._refresh, self._records_a_run = Refresh(cache), cache.records_a_run
-        self._branch_ids: dict[Branch, int] = {}
-        self._unlisted: deque[_Unlisted] = deque()
-        self._held: dict[int, list[_Unlisted]] = {}  # by level, until every row that leads to them is known
+        self._branches = Branches(result.levels[0].pages.spill)
+        self._unlisted: deque[int] = deque()  # the branches whose first tasks are not all made
+        self._listing: _Listing | None = None  # of the first of those
+        self._held: dict[int, list[int]] = {}  # by level, until every row that leads to them is known
         self._listing_urls: set[str] = set()
         self.finished = 0
         self._add_branch(Branch(level=0, values=()))
@@ -75,13 +77,17 @@ class Frontier:
         while self._pager.ready:
             yield self._pager.ready.pop()
         for _ in range(min(_LOOK_AHEAD - (self.known - self.finished), _AT_A_TIME)):
-            if not self._unlisted or (self._unlisted[0].sends_forms and self._pager.turns.is_taken):
+            if not self._unlisted:
+                return
+            self._listing = self._listing or self._begin_listing(self._unlisted[0])
+            if self._listing.sends_forms and self._pager.turns.is_taken:
                 return
             try:
-                if task := next(self._unlisted[0].tasks):
+                if task := next(self._listing.tasks):
                     yield task
             except StopIteration:
                 self._unlisted.popleft()
+                self._listing = None
 
     def leads_back_to_listing(self, task: Task, target: str) -> bool:
         """Whether a followed link has been redirected to a listing, as shops do with what they no longer sell."""
@@ -161,14 +167,18 @@ class Frontier:
 
     def _add_branch(self, branch: Branch) -> int:
         """Returns its id. Equal branches are fetched once."""
-        if branch not in self._branch_ids:
-            self._branch_ids[branch] = branch_id = len(self._branch_ids)
-            block = self._plan.blocks[branch.level]
-            sends_forms = bool(block.submit) and any(each.source for each in block.each.values())
-            is_held = block.refresh == "changed" and self._records_a_run
+        branch_id, is_new = self._branches.add(branch)
+        if is_new:
+            is_held = self._plan.blocks[branch.level].refresh == "changed" and self._records_a_run
             queue = self._held.setdefault(branch.level, []) if is_held else self._unlisted
-            queue.append(_Unlisted(self._first_tasks(branch, branch_id), sends_forms))
-        return self._branch_ids[branch]
+            queue.append(branch_id)
+        return branch_id
+
+    def _begin_listing(self, branch_id: int) -> _Listing:
+        branch = self._branches[branch_id]
+        block = self._plan.blocks[branch.level]
+        sends_forms = bool(block.submit) and any(each.source for each in block.each.values())
+        return _Listing(self._first_tasks(branch, branch_id), sends_forms)
 
     def _first_tasks(self, branch: Branch, branch_id: int) -> Iterator[Task | None]:
         is_open_range = self._plan.blocks[branch.level].open_range is not None
