@@ -20,6 +20,7 @@ _KEEP_THE_UNIT = frozenset(
 class Lineage(NamedTuple):
     columns: tuple[str, ...] = ()  # the dataset's; several where UNPIVOT or UNION has stacked them
     is_unchanged: bool = False  # its values are those of that one column
+    inputs: frozenset[str] = frozenset()  # others that it is worked out from, in a way that is not understood
 
 
 Columns = dict[str, Lineage]  # by the name in lower case, since SQL ignores case
@@ -114,13 +115,25 @@ def _of_expression(expression: Any, available: Columns) -> Lineage:
     elif expression.get("function_name", "").lower() in _KEEP_THE_UNIT:
         operands = [argument["expression"] for argument in expression["arguments"][:1]]
     else:
-        return Lineage()
-    return Lineage(_together([_of_expression(operand, available) for operand in operands]).columns)
+        return Lineage(inputs=_all_read(available.get(name, Lineage()) for name in _names_in(expression)))
+    return _together([_of_expression(operand, available) for operand in operands])._replace(is_unchanged=False)
+
+
+def _names_in(node: Any) -> Iterator[str]:
+    if isinstance(node, dict) and node.get("class") == "COLUMN_REF":
+        yield node["column_names"][-1].lower()
+    elif isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _names_in(child)
+
+
+def _all_read(lineages: Iterable[Lineage]) -> frozenset[str]:
+    return frozenset(name for lineage in lineages for name in (*lineage.columns, *lineage.inputs))
 
 
 def _together(lineages: list[Lineage]) -> Lineage:
     if len(set(lineages)) == 1:
         return lineages[0]
     if not all(lineage.columns for lineage in lineages):
-        return Lineage()
+        return Lineage(inputs=_all_read(lineages))
     return Lineage(tuple(dict.fromkeys(name for lineage in lineages for name in lineage.columns)))

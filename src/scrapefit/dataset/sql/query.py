@@ -9,6 +9,7 @@ from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.sql.lineage import Lineage, trace
 from scrapefit.dataset.sql.sandbox import run_query
 from scrapefit.dataset.sql.tables import as_frame, as_table
+from scrapefit.dataset.tracking.compare import is_relative_date
 from scrapefit.dataset.typing.columns import TOTAL
 from scrapefit.dataset.typing.convert import native_type
 from scrapefit.phrases import counted
@@ -55,7 +56,10 @@ def _units(lineage: Lineage, schema: Schema) -> dict[str, str]:
 def _schema_after(before: Schema, frame: pd.DataFrame, lineages: dict[str, Lineage]) -> Schema:
     """A column that the query made is one that new rows must supply, so no earlier step may claim its name."""
     made = {name for name, lineage in lineages.items() if lineage != Lineage((name,), is_unchanged=True)}
-    types = before.types | {name: _type_of(frame[name], lineages[name], before) for name in frame if name in made}
+    types = dict(before.types)
+    for name in filter(made.__contains__, frame):
+        is_relative = any(is_relative_date(each, before) for each in (*lineages[name].columns, *lineages[name].inputs))
+        types[name] = _type_of(frame[name], lineages[name], before)._replace(is_relative=is_relative)
     derived = {name: formula for name, formula in before.derived.items() if not made & {name, *before.sources(name)}}
     return replace(
         before,

@@ -16,6 +16,7 @@ class Context:
     # What `track` must know, to tell a change on the site from one in what was had of it.
     is_offline: bool = False
     has_lost_pages: bool = False
+    has_row_errors: bool = False  # some row had an `_error`, before any step
     has_same_rules: bool = True  # as the last good run
     listing_columns: frozenset[str] = frozenset()  # those that need no followed page, by their names on the page
     unfiltered: BatchedDataset | None = None  # this run's rows as they would be without `where`

@@ -199,7 +199,7 @@ def _has_lost_page(frame: pd.DataFrame, context: Context) -> Mask:
     """Where the job leaves out the column that tells, it may be any row."""
     if ERROR in frame:
         return np.asarray(from_series(frame[ERROR]).is_valid())
-    return np.full(len(frame), context.has_lost_pages and ERROR in context.settings.drop)
+    return np.full(len(frame), context.has_lost_pages and context.has_row_errors)
 
 
 def _history_rows(

@@ -25,11 +25,13 @@ _LONGEST_PHRASE, _PHRASES_TRIED = 40, 20
 
 
 def watched_columns(dataset: Dataset, keys: Collection[str]) -> list[str]:
-    """A date such as "3 days ago" moves with the time of the fetch, and so does whatever is derived from it."""
-    schema = dataset.schema
-    relative = {name for name, kind in schema.types.items() if kind.is_relative}
     named = (name for name in dataset.frame if not name.startswith("_") and name not in keys)
-    return [name for name in named if relative.isdisjoint({name, *schema.sources(name)})]
+    return [name for name in named if not is_relative_date(name, dataset.schema)]
+
+
+def is_relative_date(name: str, schema: Schema) -> bool:
+    """A date such as "3 days ago" moves with the time of the fetch, and so does whatever is derived from it."""
+    return any(schema.types[each].is_relative for each in {name, *schema.sources(name)} if each in schema.types)
 
 
 def needs_followed_page(name: str, schema: Schema, listing_columns: Collection[str]) -> bool:

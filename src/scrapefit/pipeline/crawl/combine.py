@@ -51,7 +51,7 @@ def combine(job: Job, results: list[CrawlResult], earlier: BatchedDataset | None
         dataset=ours[0].dataset,
         page_faults=[block.part.named(fault) for block in blocks for fault in block.page_faults],
         data_faults=[block.part.named(block.data_fault) for block in blocks if block.data_fault],
-        listing_columns=frozenset(name for block in ours for name in _listing_columns(block)),
+        listing_columns=_listing_columns(ours),
     )
     if job.sources:
         _stack(combined, ours)
@@ -105,11 +105,17 @@ def _earlier_types(part: Part, earlier: BatchedDataset | None) -> dict[str, Colu
     return types
 
 
-def _listing_columns(block: _Block) -> set[str]:
-    names, source = set(block.listing_columns), block.part.block
-    if isinstance(source, Source):
-        names |= {SOURCE, *(source.rename.get(name, name) for name in block.listing_columns)}
-    return names
+def _listing_columns(blocks: list[_Block]) -> frozenset[str]:
+    """Not one that any source takes from a followed page."""
+    listed, followed = set(), set()
+    for block in blocks:
+        source = block.part.block
+        renames = source.rename if isinstance(source, Source) else {}
+        listed |= {*block.listing_columns, *(renames.get(name, name) for name in block.listing_columns)}
+        followed |= {renames.get(name, name) for name in block.dataset.columns if name not in block.listing_columns}
+        if isinstance(source, Source):
+            listed.add(SOURCE)
+    return frozenset(listed - followed)
 
 
 def _renamed(block: _Block) -> BatchedDataset:

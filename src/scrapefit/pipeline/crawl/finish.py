@@ -17,6 +17,7 @@ from scrapefit.dataset.outputs.destination import Destination
 from scrapefit.dataset.outputs.files import write_formats
 from scrapefit.dataset.steps import add_history, shape, shape_unfiltered
 from scrapefit.dataset.steps.context import Context
+from scrapefit.dataset.tracking.compare import ERROR
 from scrapefit.errors import DataError
 from scrapefit.job.job import Job
 from scrapefit.memory import Need
@@ -86,6 +87,7 @@ def finish(
         earlier=earlier,
         is_offline=options.offline,
         has_lost_pages=bool(result.failures),
+        has_row_errors=ERROR in combined.dataset.columns,
         has_same_rules=last_good is not None and last_good.has_rules_of(job),
         listing_columns=combined.listing_columns,
     )
