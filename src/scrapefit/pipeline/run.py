@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapefit.crawler.options import CrawlOptions
 from scrapefit.job.loading.load import JobSource, load_job
-from scrapefit.pipeline.crawl.run_crawl import Folder, crawling, require_passed
+from scrapefit.pipeline.crawl.run_crawl import TO_RETURN, Folder, crawling, require_passed
 
 if TYPE_CHECKING:
     from scrapefit.job.model import ModelSettings
@@ -44,7 +44,7 @@ def _untrained(name: str, crawled: "Crawled") -> "Result":
 
     if crawled.update and not crawled.is_preview:
         write_crawl_report(name, crawled)
-    return ResultWithoutModel(crawled.dataset)
+    return ResultWithoutModel(crawled.batches.whole(TO_RETURN))
 
 
 def trained(crawled: "Crawled", settings: "ModelSettings", *, save: bool = True) -> "Result":

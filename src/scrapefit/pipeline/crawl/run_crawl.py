@@ -34,7 +34,8 @@ if TYPE_CHECKING:
 
 ARCHIVE = "archive.sqlite"
 _PAGES_BEFORE_IMPORT = 500
-_TO_RETURN = Need(
+_MODULES_OF_THE_FINISH = ("scrapefit.pipeline.crawl.finish", "babel.dates", "babel.numbers")
+TO_RETURN = Need(
     step="The DataFrame",
     copies=1.5,
     advice="`scrapefit crawl` writes the files without one; with `out`, this call has written them too.",
@@ -66,7 +67,7 @@ def crawl(
         require_passed(crawled)
     from scrapefit.pipeline.inputs.frames import hand_out  # only now: pandas is slow to import
 
-    return hand_out(crawled.batches.whole(_TO_RETURN))
+    return hand_out(crawled.batches.whole(TO_RETURN))
 
 
 def require_passed(crawled: "Crawled") -> None:
@@ -162,7 +163,7 @@ def _importing_meanwhile(options: CrawlOptions) -> CrawlOptions:
 
     def start_import() -> None:
         if once.acquire(blocking=False):
-            threading.Thread(target=import_module, args=("scrapefit.pipeline.crawl.finish",)).start()
+            threading.Thread(target=_import_the_finish).start()
 
     def report(settled: int, known: int) -> None:
         if settled > _PAGES_BEFORE_IMPORT:
@@ -171,3 +172,8 @@ def _importing_meanwhile(options: CrawlOptions) -> CrawlOptions:
             options.progress(settled, known)
 
     return replace(options, progress=report, on_workers_started=start_import)
+
+
+def _import_the_finish() -> None:
+    for module in _MODULES_OF_THE_FINISH:
+        import_module(module)
