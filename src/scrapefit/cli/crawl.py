@@ -12,7 +12,6 @@ import click
 from scrapefit.cli.output import console, json_option, print_json, say
 from scrapefit.errors import CrawlError
 from scrapefit.phrases import counted
-from scrapefit.pipeline.folder import default_folder
 
 if TYPE_CHECKING:
     from scrapefit.job.job import Job
@@ -41,6 +40,7 @@ def _crawl_options(command: Callable[..., None]) -> Callable[..., None]:
 def crawl(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
     """Crawl a job, and write its dataset."""
     from scrapefit.job.loading.load import load_job
+    from scrapefit.pipeline.folder import default_folder
 
     job = load_job(job_file)
     with shown_crawl(job, out or default_folder(job.name), options, as_json=as_json):
@@ -53,6 +53,7 @@ def run(job_file: str, out: Path | None, as_json: bool, **options: Any) -> None:
     """Crawl a job, then train and score its model. A job with no model gets a report of the crawl."""
     from scrapefit.cli.scores import show
     from scrapefit.job.loading.load import load_job
+    from scrapefit.pipeline.folder import default_folder
     from scrapefit.pipeline.run import trained
 
     job = load_job(job_file)

@@ -51,7 +51,7 @@ def join(ours: BatchedDataset, theirs: BatchedDataset, block: Join, *, name: str
     require_columns(f"{name}.on", on.values(), theirs.columns)
     our_side, their_side = _for_keys(ours, on, name), _for_keys(theirs, on.values(), name)
     size = our_side.nbytes + theirs.nbytes + _BYTES_PER_CODE * ours.row_count
-    need = Need(step=name, copies=3, advice="Leave out some of their rows with its `where`, or join outside the job.")
+    need = Need(step=name, copies=6, advice="Leave out some of their rows with its `where`, or join outside the job.")
     need.require(size=size, rows=ours.row_count + theirs.row_count)
 
     our_whole, their_whole = our_side.whole(), their_side.whole()

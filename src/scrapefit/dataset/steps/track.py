@@ -32,7 +32,7 @@ from scrapefit.memory import Need
 CHANGES = ("new", "changed", "gone", "back")
 
 _BOOKKEEPING = [FIRST_SEEN, LAST_SEEN, STATUS, EXCLUDED]
-_NEED = Need(step="dataset.track", copies=5, advice="Leave out columns with `drop`, or use `append` in its place.")
+_NEED = Need(step="dataset.track", copies=6, advice="Leave out columns with `drop`, or use `append` in its place.")
 
 
 @dataclass(frozen=True, kw_only=True)
