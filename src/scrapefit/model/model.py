@@ -84,9 +84,10 @@ class Model:
         if predicted.shares is None:
             return predicted
         patterns = self.gap_finder.unfamiliar_patterns(self.gap_finder.find(typed[self.features]))
+        shares = predicted.shares.copy()
         for rows, softening in zip(patterns.values(), self._trials.softenings(patterns), strict=True):
-            predicted.shares[rows] = softening.apply(predicted.shares[rows])
-        return Predictions.from_shares(predicted.shares)
+            shares[rows] = softening.apply(shares[rows])
+        return Predictions(shares.argmax(axis=1), shares, softened_by=np.abs(shares - predicted.shares).max(axis=1))
 
     def labelled(self, values: Array) -> Array:
         """Predicted values as the user knows them: class labels in place of their positions."""

@@ -23,6 +23,8 @@ class Predictions:
     """Numbers, positions among the labels, or cluster numbers."""
     shares: Array | None = None
     """A column of probabilities for each class, if the estimator gives them."""
+    softened_by: Array | None = None
+    """Straight from `Model.predict`, the most that any of a row's shares was moved to allow for its gaps."""
 
     @classmethod
     def from_shares(cls, shares: Array) -> Self:

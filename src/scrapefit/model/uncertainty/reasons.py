@@ -23,7 +23,8 @@ def reasons(model: Model, rows: pd.DataFrame, predicted: Predictions, width: Arr
     horizon = model.calibration.horizon
     distant = horizon.growth_for(rows) > WIDE if horizon else np.zeros(len(rows), bool)
     if width is None:
-        verdict, suffers = _IS_LESS_SURE, _shares_moved(model, rows, predicted, list(by_row))
+        moved = np.zeros(len(rows)) if predicted.softened_by is None else predicted.softened_by
+        verdict, suffers = _IS_LESS_SURE, moved > MOVED
     else:
         verdict, suffers = _IS_WIDE, width > WIDE * model.usual_width(predicted.values, level)
 
@@ -48,11 +49,3 @@ def has_verdict(reason: str) -> bool:
 def _blanks(gaps: list[Gap]) -> list[str]:
     blank = [gap.column for gap in gaps if gap.kind == "blank"]
     return [f"{listed(blank)} {'is' if len(blank) == 1 else 'are'} blank"] if blank else []
-
-
-def _shares_moved(model: Model, rows: pd.DataFrame, predicted: Predictions, with_gaps: list[int]) -> Array:
-    moved = np.zeros(len(rows), bool)
-    if predicted.shares is not None and with_gaps:
-        plain = model.predict_plainly(rows.iloc[with_gaps]).shares
-        moved[with_gaps] = np.abs(predicted.shares[with_gaps] - plain).max(axis=1) > MOVED
-    return moved
