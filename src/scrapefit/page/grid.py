@@ -1,7 +1,7 @@
 """A table element laid out as a rectangle of visible text, by the HTML table model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, compress, islice
 from typing import NamedTuple
 
@@ -64,8 +64,13 @@ class Grid:
             return [*self._cells.in_row(own)]
         return [None if cell is None else self._cells.node(cell) for cell in self._lines[own]]
 
-    def column(self, column: int) -> list[str]:
-        return self.texts[column :: self.width]
+    def column(self, column: int, rows: Sequence[int] | None = None) -> list[str]:
+        """`rows` are in order. Most often they are one run, which is taken as a slice."""
+        if rows is None:
+            return self.texts[column :: self.width]
+        if rows and rows[-1] - rows[0] + 1 == len(rows):
+            return self.texts[rows[0] * self.width + column : (rows[-1] + 1) * self.width : self.width]
+        return [self.texts[row * self.width + column] for row in rows]
 
     def headings(self, row: int) -> list[bool]:
         return [cell is not None and is_heading(cell) for cell in self.row_slots(row)]

@@ -105,9 +105,10 @@ def with_items(lists: Any, items: Any) -> Any:
 
 
 def _from_texts(cells: Sequence[str | None]) -> Any:
-    texts = pa.array(cells, TEXT)
-    if len(cells) > _FEW_CELLS or "" in cells:
-        texts = _blanks_to_null(texts)
+    if len(cells) > _FEW_CELLS:
+        texts = _blanks_to_null(pa.array(cells, TEXT))
+    else:
+        texts = pa.array([None if cell == "" else cell for cell in cells] if "" in cells else cells, TEXT)
     if Hinted not in set(map(type, cells)):
         return texts
     return with_hints(texts, pa.array([cell and hint_of(cell) for cell in cells], TEXT))

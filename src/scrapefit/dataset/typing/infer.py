@@ -22,7 +22,7 @@ __all__ = ["Origin", "decide", "why_not_numbers"]
 
 _SAMPLE = 24
 _SPREAD = [at * 0.6180339887 % 1 for at in range(_SAMPLE)]  # even, yet out of step with any pattern in the rows
-_STARTS_WITH_A_FIGURE = re.compile(r"\D{0,30}\d")
+_STARTS_WITH_A_FIGURE = re.compile(r"\D{0,30}+\d")
 
 
 def decide(

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count, filterfalse
 from operator import eq, not_
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scrapefit.errors import PageError
 from scrapefit.extract.rows import Rows, column_names
@@ -43,7 +43,7 @@ def find_tables(page: Page, selector: str, header: int | None = None) -> Iterato
         rows = with_known_header(rows, names)
         names, kept = rows.data_names, kept[len(kept) - rows.count :]
         rows.notes += [*notes, *_hidden_row_notes(grid)]
-        yield Table(Element(page, table), rows, _picker(kept, len(grid.rows))(grid.rows))
+        yield Table(Element(page, table), rows, [grid.rows[row] for row in kept])
 
 
 def table_nodes(page: Page, selector: str) -> list[Node]:
@@ -114,8 +114,7 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
         # A header that comes again with other names, such as other years, opens a section.
         changed = (row for row in repeats if grid.row_texts(row) not in header_texts)
         banners |= {row: " ".join(filter(None, grid.row_texts(row)[1:])) for row in changed}
-    pick = _picker(kept, len(first))
-    columns = [pick(grid.column(at)) for at in range(grid.width)]
+    columns = [grid.column(at, kept) for at in range(grid.width)]
     names, columns = with_affixes_joined(header_names(header_texts) or [""] * grid.width, columns)
     rows = Rows(dict(zip(column_names(names), columns, strict=True)), len(kept))
     if any(sections := _sections(banners, kept, header[-1] if header else -1)):
@@ -127,13 +126,6 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
 
 def _where(tests: Iterable[object]) -> Iterator[int]:
     return compress(count(), tests)
-
-
-def _picker(kept: list[int], height: int) -> Callable[[list[Any]], list[Any]]:
-    if not kept or kept[-1] - kept[0] + 1 == len(kept):
-        start = kept[0] if kept else height
-        return lambda column: column[start : start + len(kept)]
-    return lambda column: [column[row] for row in kept]
 
 
 def _repeats_header(grid: Grid, row: int, header_texts: list[list[str]]) -> bool:

@@ -186,7 +186,7 @@ class TextReader:
         if tag in _NEVER_SHOWN or (tag == "sup" and _is_footnote(node)):
             return
         if node in self.hidden:
-            pending += self._showing_through.get(node, [])[::-1]
+            pending += self._showing_through.get(node, ())[::-1]
             return
         if tag in _CONTROLS and (value := control_value(node)) is not None:
             passage.parts += (BLOCK_EDGE, value, BLOCK_EDGE)

@@ -14,19 +14,19 @@ Figures = list[Figure | None]  # one for each shape
 Floats = NDArray[np.float64]
 
 _NOTHING = Figure(())
-_TO_FLOAT, _TO_INTEGER = pc.CastOptions(pa.float64()), pc.CastOptions(pa.int64())
 
 
 def read_numbers(shapes: Shapes, figures: Figures, decimal: str) -> Floats:
     """The values, with NaN where a shape has no figure. This is `Figure.value` for a whole column."""
-    if all(figure is None or figure.is_plain for figure in figures):
+    are_long = any(figure and figure.long_span for figure in figures)
+    if are_long and all(figure is None or figure.is_plain for figure in figures):
         texts = shapes.texts
         if None in figures:
             texts = pc.if_else(shapes.spread(list(map(bool, figures))), texts, None)
-        return pc.call_function("cast", [texts], _TO_FLOAT).to_numpy(zero_copy_only=False)
+        return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
     full = [figure or _NOTHING for figure in figures]
     values = shapes.sum([figure.weights for figure in full]).astype(np.float64)
-    if any(figure.long_span for figure in full):
+    if are_long:
         _parse_long_numbers(shapes, full, decimal, values)
     if any(figure.vulgar or figure.denominator for figure in full):
         values += _fractions(shapes, full)
@@ -39,8 +39,6 @@ def read_numbers(shapes: Shapes, figures: Figures, decimal: str) -> Floats:
 
 def read_counts(shapes: Shapes, figures: Figures) -> Any:
     """The quick way, for figures that are all just their digits."""
-    if all(figure and figure.is_plain for figure in figures):
-        return pc.call_function("cast", [shapes.texts], _TO_INTEGER)
     return pa.array(shapes.sum([figure.weights for figure in figures if figure]))
 
 
