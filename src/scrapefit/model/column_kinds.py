@@ -11,6 +11,7 @@ from scrapefit.model.arrays import Array
 Kind = Literal["number", "date", "category", "text"]
 
 FEW_LEVELS = 30
+LARGEST_FLOAT = 1e70  # whose fourth power, which a kurtosis sums, is still finite
 
 
 def kind_of(column: pd.Series) -> Kind:
@@ -24,11 +25,11 @@ def kind_of(column: pd.Series) -> Kind:
 
 
 def as_floats(column: pd.Series) -> Array:
-    """Numbers as they are and dates as days since 1970. What is missing or infinite is NaN."""
+    """Numbers as they are and dates as days since 1970. What is missing, or as good as infinite, is NaN."""
     if types.is_datetime64_any_dtype(column):
         column = (pd.to_datetime(column, utc=True) - pd.Timestamp("1970", tz="UTC")) / pd.Timedelta(days=1)
     values = column.to_numpy(dtype=float, na_value=np.nan)
-    return np.where(np.isfinite(values), values, np.nan)
+    return np.where(np.abs(values) < LARGEST_FLOAT, values, np.nan)
 
 
 def as_text(column: pd.Series) -> pd.Series:
