@@ -22,7 +22,9 @@ def test_auto_beats_each_simple_model_and_shows_its_members():
     result = scrapefit.train(frame, "y")
     assert r2(result) > 0.05 + max(r2(scrapefit.train(frame, "y", algorithm=name)) for name in ("linear", "knn", "svm"))
     board = result.metrics["leaderboard"]
-    assert {"auto", "linear", "boosting"} < {entry["name"] for entry in board} and board[-1]["name"] == "baseline"
+    assert {"auto", "linear", "random boosting"} < {entry["name"] for entry in board} and board[-1][
+        "name"
+    ] == "baseline"
     assert sum(entry["weight"] or 0 for entry in board) == pytest.approx(1)
     assert result.metrics["findings"] == []
 
@@ -61,19 +63,25 @@ def test_many_rows_are_validated_on_one_fold(flats, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("rows", "has_classes", "has_forest"), [(300, True, True), (300, False, False), (9000, True, False)]
+    ("rows", "has_classes", "trees"),
+    [
+        (300, False, {"extra trees"}),
+        (3000, False, {"boosting"}),
+        (3000, True, {"extra trees", "boosting"}),
+        (9000, True, {"boosting"}),
+    ],
 )
-def test_a_forest_is_tried_for_the_classes_of_a_small_table(rows, has_classes, has_forest):
-    names = [entry.name for entry in portfolio.portfolio(rows, 10, has_classes=has_classes)]
-    assert ("extra trees" in names) == has_forest
+def test_a_forest_is_tried_on_a_small_table(rows, has_classes, trees):
+    names = {entry.name for entry in portfolio.portfolio(rows, 10, has_classes=has_classes)}
+    assert names & {"extra trees", "boosting"} == trees
 
 
 def test_without_lightgbm_the_other_members_are_blended(flats, monkeypatch):
     monkeypatch.setitem(sys.modules, "lightgbm", None)
     result = scrapefit.train(flats, "price")
     left_out = result.pipeline["model"].left_out_
-    assert set(left_out) == {"boosting", "random boosting", "unscaled random boosting"}
-    assert "OpenMP" in left_out["boosting"]
+    assert set(left_out) == {"random boosting"}
+    assert "OpenMP" in left_out["random boosting"]
     assert r2(result) > 0.5
 
 
@@ -89,6 +97,7 @@ def test_an_unseen_level_or_a_first_gap_gets_an_average_answer(random, algorithm
 
 @pytest.mark.parametrize(("shape", "is_kept"), [(np.sin, False), (lambda x: np.floor(2 * x) % 2, True)])
 def test_on_many_rows_a_slow_member_stays_only_if_it_keeps_up(random, monkeypatch, shape, is_kept):
+    monkeypatch.setattr(portfolio, "TINY", 50)
     monkeypatch.setattr(portfolio, "SMALL", 100)
     rows = pd.DataFrame(random.uniform(-3, 3, (400, 3))).add_prefix("x")
     result = scrapefit.train(rows.assign(y=shape(rows["x0"]) + rows["x1"] / 20 + random.normal(0, 0.02, 400)), "y")

@@ -57,3 +57,9 @@ def test_the_gradient_is_that_of_the_likelihood(random):
 def test_a_covariance_that_rounding_spoils_is_inverted_with_more_noise():
     inverse, _ = covariance.invert(np.full((50, 50), 1e6, np.float32), 1e-3)
     assert np.isfinite(inverse).all()
+
+
+def test_it_follows_a_straight_line_through_a_long_tail(random):
+    rows = pd.DataFrame(random.lognormal(0, 1, (400, 6)).clip(0, 8)).add_prefix("x")
+    y = (rows.sum(axis=1).to_numpy() + random.normal(0, 0.1, 400) - 9) / 4
+    assert errors(rows[:100], y[:100], rows[100:], y[100:])[1] < 0.09

@@ -7,10 +7,11 @@ from scrapefit.model.features.encoding import Encoder
 
 
 def read(cells, new):
-    """The numbers that an encoder fitted on `cells` finds in the cell `new`, by name."""
+    """The numbers that an encoder fitted on `cells` finds written in the cell `new`, by name."""
     encoder = Encoder().fit(pd.DataFrame({"c": cells}, dtype="str"))
     numbers = encoder.transform(pd.DataFrame({"c": [new]}, dtype="str")).numbers[0]
-    return dict(zip(encoder.number_names(), numbers.tolist(), strict=True))
+    named = zip(encoder.number_names(), numbers.tolist(), strict=True)
+    return {name: number for name, number in named if name != "c (length)"}
 
 
 def test_figures_in_a_title_are_known_by_their_units_in_any_order(random):
@@ -40,6 +41,13 @@ def test_ranges_and_clock_times(random):
     assert read(sizes, "900+ people") == {"c (middle)": 900, "c (width)": 0}
     times = [f"{random.integers(24):02}:{random.integers(60):02}" for _ in range(60)]
     assert read(times, "6:30 PM") == {"c (hour)": 18.5}
+
+
+def test_free_text_has_a_length_and_a_category_has_none():
+    rows = pd.DataFrame({"title": ["ab" * count for count in range(1, 61)], "town": ["Ulm", "Bonn"] * 30})
+    encoder = Encoder().fit(rows)
+    assert encoder.number_names() == ["title (length)"]
+    assert encoder.transform(rows.head(2)).numbers.tolist() == [[2], [4]]
 
 
 def test_words_give_no_numbers():
@@ -105,7 +113,7 @@ def test_a_model_with_every_kind_of_feature_is_saved_whole(random, tmp_path, mon
         }
     )
     result = scrapefit.train(rows, "price")
-    assert len({type(reader) for _, reader in result.pipeline["encode"].readers_}) == 4
+    assert len({type(reader) for _, reader in result.pipeline["encode"].readers_}) == 5
     result.save(tmp_path)
     monkeypatch.setattr(Encoder, "fit_transform", None)
     pd.testing.assert_series_equal(scrapefit.load(tmp_path).predict(rows), result.predict(rows))

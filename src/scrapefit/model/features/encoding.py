@@ -14,7 +14,7 @@ from scrapefit.model.features.codes import is_code
 from scrapefit.model.features.ratios import ratio, telling_ratios
 from scrapefit.model.features.text.cells import Cells
 from scrapefit.model.features.text.embedding import TextEmbedding, Wording
-from scrapefit.model.features.text.quantities import Reader, find_reader
+from scrapefit.model.features.text.quantities import Length, Reader, find_reader
 from scrapefit.model.features.text.tags import TagCount, Tags
 from scrapefit.model.stored_names import stored_as
 
@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 MOST_LEVELS, MOST_AXES = 1000, 64
 WELL_KNOWN = 20  # rows of a level, which then needs no help from how it is spelt
+FREE_TEXT = 0.3  # distinct cells for each row
 LARGE = 50_000
 UNSEEN = -1
 LARGEST = 1e37  # near the most that a 32-bit float holds
@@ -140,6 +141,8 @@ class Encoder(TransformerMixin, BaseEstimator):
         ):
             dimensions = np.clip(rows // (3 if self.overlap else 25), 1, MOST_AXES if rows < LARGE else 16)
             self.embeddings_[name] = TextEmbedding(int(dimensions), self.seed).fit(cells)
+            if self.overlap and len(counts) > FREE_TEXT * rows:
+                self.readers_.append((name, Length()))
 
     def _fit_levels(self, name: str, cells: Cells, *, least: int) -> None:
         """Name the levels that have `least` rows, unless those rows are few."""

@@ -47,11 +47,12 @@ class Blend(BaseEstimator):
             members = self._fit_members([entry for entry in entries if not entry.obstacle], problem)
 
         predictions, truth = np.stack(list(self.members_out_of_fold_.values())), y[problem.validated]
-        self.mixture_ = self._mixture(predictions, truth)
+        prior = np.array([entry.prior for entry in entries if entry.name in members])
+        self.mixture_ = self._mixture(predictions, truth, prior)
         self.weights_ = dict(zip(members, self.mixture_.weights.tolist(), strict=True))
         logger.info("Blended the members by the weights %s", self.weights_)
         self.members_ = {name: member for name, member in members.items() if self.weights_[name]}
-        self.out_of_fold_ = self._mix_out_of_fold(predictions, truth, folds[problem.validated])
+        self.out_of_fold_ = self._mix_out_of_fold(predictions, truth, prior, folds[problem.validated])
         return self
 
     def _fit_members(self, entries: list[Entry], problem: Problem) -> dict[str, Member]:
@@ -85,12 +86,12 @@ class Blend(BaseEstimator):
         with one_blas_thread():
             return np.vstack(on_all_cores(predict, gen_batches(len(blocks), BATCH)))
 
-    def _mix_out_of_fold(self, predictions: Array, truth: Array, folds: Array) -> Array:
+    def _mix_out_of_fold(self, predictions: Array, truth: Array, prior: Array, folds: Array) -> Array:
         """Each fold is blended by weights that the others chose, lest the choice flatter the validation score."""
         blended = np.empty_like(predictions[0])
         for fold in np.unique(folds):
             held = folds == fold
-            mixture = self.mixture_ if held.all() else self._mixture(predictions[:, ~held], truth[~held])
+            mixture = self.mixture_ if held.all() else self._mixture(predictions[:, ~held], truth[~held], prior)
             blended[held] = mixture.mix(predictions[mixture.weights > 0][:, held])
         return blended
 
@@ -100,7 +101,7 @@ class Blend(BaseEstimator):
     def _member(self, entry: Entry) -> Member:
         raise NotImplementedError
 
-    def _mixture(self, predictions: Array, truth: Array) -> Average | Pool:
+    def _mixture(self, predictions: Array, truth: Array, prior: Array) -> Average | Pool:
         raise NotImplementedError
 
     def _errors(self, predicted: Array, truth: Array) -> Array:
@@ -124,8 +125,8 @@ class BlendRegressor(RegressorMixin, Blend):
     def _member(self, entry: Entry) -> Member:
         return Rescaled(entry.member, replace(self.scale_, power=max(self.scale_.power, entry.least_power)))
 
-    def _mixture(self, predictions: Array, truth: Array) -> Average:
-        return Average.choose(predictions, truth, self.scale_)
+    def _mixture(self, predictions: Array, truth: Array, prior: Array) -> Average:
+        return Average.choose(predictions, truth, prior, self.scale_)
 
     def _errors(self, predicted: Array, truth: Array) -> Array:
         """In the target's units, and on its scale."""
@@ -151,8 +152,8 @@ class BlendClassifier(ClassifierMixin, Blend):
     def _member(self, entry: Entry) -> Member:
         return entry.member
 
-    def _mixture(self, predictions: Array, truth: Array) -> Pool:
-        return Pool.choose(predictions, truth)
+    def _mixture(self, predictions: Array, truth: Array, prior: Array) -> Pool:
+        return Pool.choose(predictions, truth, prior)
 
     def _errors(self, predicted: Array, truth: Array) -> Array:
         return -np.log(predicted[np.arange(len(truth)), truth].clip(1e-6)).mean(keepdims=True)

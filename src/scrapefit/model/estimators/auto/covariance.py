@@ -14,7 +14,7 @@ from scrapefit.model.features.text.embedding import Wording
 
 BATCH = 256  # rows, whose likenesses then stay in the processor's cache
 LEAST_NOISE = 1e-3  # of the target's variance; 32-bit floats can tell no finer
-PRIOR_SPREAD, FURTHEST = 1.5, 6.0  # of the logarithm of a variance, from where it starts
+PRIOR_SPREAD, FURTHEST = 2.2, 6.0  # of the logarithm of a variance, from where it starts
 
 
 @dataclass(frozen=True)

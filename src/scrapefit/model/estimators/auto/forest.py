@@ -21,7 +21,8 @@ class ExtraTrees(BaseEstimator):
 
         rows = _without_gaps(problem.views)
         forest = ExtraTreesClassifier if problem.classes else ExtraTreesRegressor
-        params = {"n_estimators": 20, "max_features": 0.5, "min_samples_leaf": 1 + len(rows) // 2500}
+        trees = 20 if problem.classes else 10  # A share is a count of votes, and needs more of them than a mean does.
+        params = {"n_estimators": trees, "max_features": 0.5, "min_samples_leaf": 1 + len(rows) // 2500}
 
         def grow(fold: int) -> Any:
             fit, _ = problem.pairs[fold]

@@ -11,7 +11,7 @@ from scrapefit.model.estimators.auto.ridges import Ridge, SplineRidge
 
 logger = logging.getLogger(__name__)
 
-SMALL, MEDIUM, LARGE = 10_000, 40_000, 200_000
+TINY, SMALL, MEDIUM, LARGE = 1500, 10_000, 40_000, 200_000
 WIDE = 2000
 MOST_FOREST_ROWS = 5000
 
@@ -22,6 +22,8 @@ class Entry:
     member: Member
     suits: bool = True
     """Whether it is worth its time on a problem of this size."""
+    prior: float = 1
+    """Its weight beside the others', before any row is seen."""
     least_power: float = 0
     """Most learn the logarithm of a skewed target. To differ, some stop at its square root (0.5), or leave it (1)."""
     on_trial: bool = False
@@ -31,28 +33,35 @@ class Entry:
 
 
 def portfolio(rows: int, width: int, *, is_skewed: bool = False, has_classes: bool = False) -> list[Entry]:
-    random = {"learning_rate": 0.1, "num_leaves": 40, "extra_trees": True, "min_data_in_leaf": 3, "lambda_l2": 2}
     no_lightgbm, is_big = lightgbm_obstacle(), rows > SMALL
+    most_forest_rows = MOST_FOREST_ROWS if has_classes else TINY
     entries = [
-        Entry("linear", Ridge(), suits=width <= WIDE, least_power=1),
-        Entry("splines", SplineRidge(), suits=rows <= LARGE and width <= WIDE, least_power=0.5),
-        Entry("gaussian process", GaussianProcess(), suits=rows <= MEDIUM),
+        Entry("linear", Ridge(), suits=width <= WIDE, prior=0.5, least_power=1),
+        Entry("splines", SplineRidge(), suits=rows <= LARGE and width <= WIDE, prior=0.5, least_power=0.5),
+        Entry("gaussian process", GaussianProcess(), suits=rows <= MEDIUM, prior=7),
         Entry(
-            "boosting", _greedy_boosting(rows), least_power=1 if is_big else 0.5, on_trial=is_big, obstacle=no_lightgbm
+            "boosting",
+            _greedy_boosting(rows),
+            suits=has_classes or rows > TINY,
+            least_power=1 if is_big else 0.5,
+            on_trial=is_big,
+            obstacle=no_lightgbm,
         ),
-        Entry("random boosting", Boosting(random), suits=rows <= LARGE, on_trial=is_big, obstacle=no_lightgbm),
+        Entry("random boosting", _random_boosting(rows), suits=rows <= LARGE, on_trial=is_big, obstacle=no_lightgbm),
+        Entry("extra trees", ExtraTrees(), suits=bool(no_lightgbm) or rows <= most_forest_rows),
     ]
     if is_skewed and rows <= FEW_ROWS:  # Few rows cannot say which scale is right, and another fit costs little.
-        entries += [
-            Entry("root gaussian process", GaussianProcess(), least_power=0.5),
-            Entry("unscaled gaussian process", GaussianProcess(), least_power=1),
-            Entry("unscaled random boosting", Boosting(random), least_power=1, obstacle=no_lightgbm),
-        ]
-    if no_lightgbm or (has_classes and rows <= MOST_FOREST_ROWS):
-        entries.append(Entry("extra trees", ExtraTrees()))
+        entries.append(Entry("unscaled gaussian process", GaussianProcess(), prior=5, least_power=1))
     if unsuited := [entry.name for entry in entries if not entry.suits]:
         logger.info("Left out %s, which do not suit %d rows of %d columns", ", ".join(unsuited), rows, width)
     return [entry for entry in entries if entry.suits]
+
+
+def _random_boosting(rows: int) -> Boosting:
+    leaves = min(max(rows // 100, 12), 40)
+    return Boosting(
+        {"learning_rate": 0.1, "num_leaves": leaves, "extra_trees": True, "min_data_in_leaf": 3, "lambda_l2": 2}
+    )
 
 
 def _greedy_boosting(rows: int) -> Boosting:

@@ -27,6 +27,7 @@ class GaussianProcess(LeastSquares):
         views = problem.views
         self.centre_ = views.smooth.mean(axis=0)
         self.curved_, self.ends_ = curved_columns(views)
+        self.tailed_, self.tail_ends_ = _tailed_columns(views)
         self.spread_ = outputs.std() or 1.0
         # Of two classes, each one's flags mirror the other's.
         self.mirrored_ = problem.classes == 2
@@ -81,23 +82,36 @@ class GaussianProcess(LeastSquares):
         return self._restored(scores)
 
     def _points(self, views: Views) -> Points:
-        """The additive columns are those that are not text, and bumps along each number, which can sum to any curve."""
+        """The additive columns are those that are not text, and the shapes that each number's effect may take."""
         near = views.smooth - self.centre_
         wordless = near.shape[1] - sum(text.axes.shape[1] for text in views.texts)
-        along = (views.smooth[:, self.curved_] - self.ends_[0]) / (self.ends_[1] - self.ends_[0]) * (BUMPS - 1)
-        bumps = np.exp(-((along[:, :, None] - np.arange(BUMPS, dtype=np.float32)) ** 2)).reshape(len(near), -1)
-        bump_sources = views.sources[-1] + 1 + np.arange(len(self.curved_)).repeat(BUMPS)
+        shapes = self._shapes(views)
+        shape_sources = views.sources[-1] + 1 + np.arange(len(shapes)).repeat([shape.shape[1] for shape in shapes])
         return Points(
             near=near,
             near_sources=views.sources,
-            additive=np.hstack([near[:, :wordless], bumps]),
-            additive_sources=np.unique(np.r_[views.sources[:wordless], bump_sources], return_inverse=True)[1],
+            additive=np.hstack([near[:, :wordless], *shapes]),
+            additive_sources=np.unique(np.r_[views.sources[:wordless], shape_sources], return_inverse=True)[1],
             texts=views.texts,
         )
+
+    def _shapes(self, views: Views) -> list[Array]:
+        """Bumps, which can sum to any curve; and where a tail was drawn in, the straight line that it was."""
+        along = (views.smooth[:, self.curved_] - self.ends_[0]) / (self.ends_[1] - self.ends_[0]) * (BUMPS - 1)
+        bumps = np.exp(-((along.T[:, :, None] - np.arange(BUMPS, dtype=np.float32)) ** 2))
+        lines = views.plain[:, self.tailed_].clip(*self.tail_ends_).T[:, :, None] / 2
+        return [*bumps, *lines]
 
     def _restored(self, scores: Array) -> Array:
         scores = scores.astype(float) * self.spread_
         return np.hstack([-scores, scores]) if self.mirrored_ else scores
+
+
+def _tailed_columns(views: Views) -> tuple[Array, Array]:
+    """The numbers whose tails the smooth view draws in, and the least and most of each in the plain view."""
+    plain, smooth = views.plain[:, : views.numbers], views.smooth[:, : views.numbers]
+    tailed = np.flatnonzero((plain != smooth).any(axis=0))
+    return tailed, np.stack([plain.min(axis=0), plain.max(axis=0)])[:, tailed]
 
 
 def _exact(kernel: Covariance, points: Points, outputs: Array, held_out: list[Array]) -> tuple[Array, Array]:

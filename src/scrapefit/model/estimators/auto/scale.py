@@ -55,11 +55,17 @@ class Scale:
         return values.clip(self.floor)
 
     def losses(self, tried: Array, y: Array) -> Array:
-        """For each row of predictions, the mean squared error; in proportion, times that of the logarithms."""
-        losses = ((tried - y) ** 2).mean(axis=-1)
-        if self.in_proportion:
-            return losses**self.in_units * (np.log((tried + self.offset) / (y + self.offset)) ** 2).mean(axis=-1)
-        return losses
+        """For each row of predictions, the negative log likelihood of its errors, in units and in proportion."""
+        losses = _normal_loss(tried - y)
+        if not self.in_proportion:
+            return losses
+        in_proportion = _normal_loss(np.log((tried + self.offset) / (y + self.offset)))
+        return (self.in_units * losses + in_proportion) / 2
+
+
+def _normal_loss(errors: Array) -> Array:
+    """The negative log likelihood of normal errors with the likeliest variance, but for a constant."""
+    return errors.shape[-1] / 2 * np.log((errors**2).mean(axis=-1) + np.finfo(float).tiny)
 
 
 @stored_as("rescaled")

@@ -80,5 +80,18 @@ class Ranges:
         return Span(value, value)
 
 
+@stored_as("length")
+@dataclass
+class Length:
+    """A long title or description is another kind of offer than a short one, whatever its words."""
+
+    @property
+    def parts(self) -> list[str]:
+        return ["length"]
+
+    def read(self, texts: list[str]) -> Array:
+        return np.array(list(map(len, texts)), dtype=float).reshape(-1, 1)
+
+
 def _share(sample: list[str], is_so: Callable[[str], bool]) -> float:
     return float(np.mean([is_so(text) for text in sample[:GLANCE]]))
