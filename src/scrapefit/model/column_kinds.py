@@ -27,14 +27,16 @@ def kind_of(column: pd.Series) -> Kind:
 def as_floats(column: pd.Series) -> Array:
     """Numbers as they are and dates as days since 1970. What is missing, or as good as infinite, is NaN."""
     if types.is_datetime64_any_dtype(column):
-        column = (pd.to_datetime(column, utc=True) - pd.Timestamp("1970", tz="UTC")) / pd.Timedelta(days=1)
+        moments = pd.to_datetime(column, utc=True, cache=False).to_numpy("M8[us]", na_value=np.datetime64("NaT"))
+        return (moments - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
     values = column.to_numpy(dtype=float, na_value=np.nan)
     return np.where(np.abs(values) < LARGEST_FLOAT, values, np.nan)
 
 
 def as_text(column: pd.Series) -> pd.Series:
     """Levels as text, and "" where missing. A code reads the same whether or not a gap made its column floats."""
-    return column.astype("str").fillna("").str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+    texts = column.astype("str").fillna("")
+    return texts.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True) if texts.str.endswith(".0").any() else texts
 
 
 def simplified(frame: pd.DataFrame) -> pd.DataFrame:

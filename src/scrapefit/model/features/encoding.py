@@ -167,7 +167,8 @@ def _as_numbers(y: Any) -> Array:
 
 
 def _date_part(dates: pd.Series, part: str) -> Array:
-    dates = pd.to_datetime(dates)
+    if kind_of(dates) != "date":  # as when every cell is blank
+        dates = pd.to_datetime(dates)
     return as_floats(dates if part == "days" else getattr(dates.dt, part))
 
 

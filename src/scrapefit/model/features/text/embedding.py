@@ -53,24 +53,24 @@ class TextEmbedding(BaseEstimator):
         sample = np.random.default_rng(self.seed).permutation(len(cells.texts))[:MOST_FITTED]
         texts = [cells.texts[at] for at in sample]
         self.words_only_ = len(cells.texts) > MANY_TEXTS or bool(np.mean(list(map(len, texts))) > LONG_TEXT)
-        counts = count_grams(texts, words_only=self.words_only_)
-        hashes, gram = np.unique(counts.indices, return_inverse=True)
+        counts, hashes = count_grams(texts, words_only=self.words_only_)
+        gram = counts.indices
         # A gram that only one row has cannot make two rows alike.
         rows = np.bincount(gram, cells.counts[sample].repeat(np.diff(counts.indptr)), len(hashes))
         kept = np.sort(np.argsort(-rows, kind="stable")[: np.clip((rows > 1).sum(), 2, MOST_GRAMS)])
         self.hashes_ = hashes[kept]
         self.rarity_ = (1 + np.log((1 + len(texts)) / (1 + np.bincount(gram)[kept]))).astype(np.float32)
-        grams = self._weighted(counts)
+        grams = self._weighted(counts[:, kept])
         *_, axes = randomized_svd(grams, min(self.dimensions, *grams.shape), n_iter=1, random_state=self.seed)
         self.axes_ = np.ascontiguousarray(axes.T, dtype=np.float16)
         return self
 
     def transform(self, cells: Cells) -> Wording:
-        grams = self._weighted(count_grams(cells.texts, words_only=self.words_only_))
+        counts, _ = count_grams(cells.texts, words_only=self.words_only_, known=self.hashes_)
+        grams = self._weighted(counts)
         axes = grams @ self.axes_.astype(np.float32)
         return Wording(axes=axes[cells.positions], grams=grams, positions=cells.positions)
 
-    def _weighted(self, counts: Any) -> Any:
-        grams = counts[:, self.hashes_]
+    def _weighted(self, grams: Any) -> Any:
         grams.data = (1 + np.log(grams.data)) * self.rarity_[grams.indices]
         return normalize(grams, copy=False)

@@ -4,14 +4,20 @@ from typing import Any
 from zlib import crc32
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
+
+from scrapefit.model.arrays import Array
 
 BITS = 20
 _MIXER = np.uint32(2654435761)  # Knuth's multiplier, which spreads near values far apart
 
 
-def count_grams(texts: list[str], *, words_only: bool) -> Any:
-    """A sparse row for each text, with a column for each hash. Each word is cut up once, however often it is used."""
+def count_grams(texts: list[str], *, words_only: bool, known: Array | None = None) -> tuple[Any, Array]:
+    """A sparse row for each text, and the hash that each column counts: the `known` ones, or else all that are found.
+
+    Each word is cut up once, however often it is used.
+    """
     words: dict[str, int] = {}
     by_text = [[words.setdefault(word, len(words)) for word in text.casefold().split()] for text in texts]
     used = np.array([word for text in by_text for word in text], dtype=np.int32)
@@ -21,8 +27,13 @@ def count_grams(texts: list[str], *, words_only: bool) -> Any:
     whole = np.array([crc32(word.strip(".,;:!?()\"'").encode(errors="replace")) for word in words], np.uint32)
     found = [(np.arange(len(words)), whole), *([] if words_only else _runs(list(words)))]
     owners, hashes = map(np.concatenate, zip(*found, strict=True))
-    cells = (np.ones(len(owners), np.float32), (owners, hashes >> (32 - BITS)))
-    return usage @ sparse.csr_matrix(cells, (len(words), 2**BITS))
+    hashes >>= 32 - BITS
+    if known is None:
+        known = np.unique(hashes)
+    columns = pd.Index(known).get_indexer(hashes)
+    counted = columns >= 0
+    cells = (np.ones(counted.sum(), np.float32), (owners[counted], columns[counted]))
+    return usage @ sparse.csr_matrix(cells, (len(words), len(known))), known
 
 
 def _runs(words: list[str]) -> list[tuple[Any, Any]]:
