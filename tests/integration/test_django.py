@@ -55,6 +55,30 @@ def test_detail_pages_while_the_session_expires(django, admin, end_sessions):
     )
 
 
+SEARCHES = {"url": "?q={q}", "each": {"q": ["77", "tyhjä", "88"]}, "next": ".this-page + a"}
+DETAILS = {"fields": {"link": "th a::attr(href)"}, "follow": {"url": "{link}", "fields": {"heading": "#content h2"}}}
+
+
+@pytest.mark.parametrize(
+    ("keys", "address"),
+    [
+        (SEARCHES, "?q=77"),
+        (DETAILS | {"url": ""}, "1/change/"),
+        (DETAILS | {"url": ""}, "33/change/"),
+        (DETAILS | {"url": "?id=500"}, "500/change/?_changelist_filters=id%3D500"),
+    ],
+    ids=["first listing", "first detail", "later detail", "only detail"],
+)
+def test_a_notice_in_the_admins_own_layout_is_waited_out_or_fails_the_run(django, admin, keys, address):
+    def crawl(notices):
+        requests.get(f"{django.url}/notice", {"at": f"/admin/shop/lamp/{address}", "times": notices}, timeout=10)
+        return scrapefit.crawl(admin | keys | {"url": admin["url"] + keys["url"], "http": FAST | {"retries": 1}})
+
+    with pytest.raises(scrapefit.CrawlError, match=r"1 of .* failed.*\n.*Huomio"):
+        crawl(notices=99)
+    assert crawl(notices=1).equals(crawl(notices=0))
+
+
 def test_without_a_login_the_run_fails_and_names_the_form(admin, tmp_path):
     del admin["login"]
     with pytest.raises(scrapefit.CrawlError, match=r"login form \(\"Log in \| Django site admin"):

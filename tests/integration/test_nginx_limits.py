@@ -20,6 +20,7 @@ http {{
     listen 127.0.0.1:{port}; root site;
     error_page 503 =200 /busy.html;
     location / {{ limit_req zone=all burst=5 nodelay; }}
+    location = /{broken} {{ return 503; }}
     location = /busy.html {{ internal; }}
   }}
 }}
@@ -38,10 +39,13 @@ def page(title, body):
     return f'<!doctype html><title>{title} | Valo</title><div class="page"><h1>{title}</h1>{body}</div>'
 
 
+OWN_NOTICE = page("Hups", "<p>Odota hetki ja lataa sivu uudelleen</p>")
+
+
 @contextlib.contextmanager
-def limited(folder, rate):
+def limited(folder, rate, *, busy=BUSY, broken="none"):
     (site := folder / "site").mkdir()
-    (site / "busy.html").write_text(BUSY, encoding="utf-8")
+    (site / "busy.html").write_text(busy, encoding="utf-8")
     for number in range(1, PAGES + 1):
         items = range(PER_PAGE * (number - 1), PER_PAGE * number)
         rows = "".join(f'<li><a href="{item}.html">Valaisin {item}</a>' for item in items)
@@ -50,7 +54,7 @@ def limited(folder, rate):
         for item in items:
             (site / f"{item}.html").write_text(page(f"Valaisin {item}", "<p>LED</p>"), encoding="utf-8")
     port = free_port()
-    (folder / "nginx.conf").write_text(CONFIG.format(port=port, rate=rate))
+    (folder / "nginx.conf").write_text(CONFIG.format(port=port, rate=rate, broken=broken))
     nginx = shutil.which("nginx") or "/usr/sbin/nginx"
     with serving([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port) as url:
         yield url
@@ -59,8 +63,9 @@ def limited(folder, rate):
 @pytest.mark.parametrize(
     "paging", [{"url": "/list-1.html", "next": "a[rel=next]"}, {"url": "/list-{n}.html", "each": {"n": "1.."}}]
 )
-def test_the_crawl_slows_down_until_it_has_every_row(tmp_path, paging):
-    with limited(tmp_path, "10r/s") as url:
+@pytest.mark.parametrize("busy", [BUSY, OWN_NOTICE], ids=["bare", "own layout"])
+def test_the_crawl_slows_down_until_it_has_every_row(tmp_path, paging, busy):
+    with limited(tmp_path, "10r/s", busy=busy) as url:
         frame = scrapefit.crawl(JOB | paging | {"url": url + paging["url"]})
     names = [f"Valaisin {item}" for item in range(PAGES * PER_PAGE)]
     assert (frame["name"].tolist(), frame["heading"].tolist()) == (names, names)
@@ -74,3 +79,11 @@ def test_a_limit_that_never_lifts_fails_the_run_with_its_page(tmp_path):
         scrapefit.crawl(job | {"url": f"{url}/list-1.html", "follow": None}, tmp_path / "out")
     copy = str(raised.value).partition("saved as ")[2].splitlines()[0]
     assert Path(copy).read_text(encoding="utf-8") == BUSY
+
+
+@pytest.mark.parametrize("broken", ["list-1.html", "0.html", "40.html"])
+def test_an_error_page_in_the_sites_own_layout_fails_the_run_wherever_it_stands(tmp_path, broken):
+    job = JOB | {"each": {"n": f"1..{PAGES}"}, "http": {"rate": "unlimited", "retries": 1}}
+    failing = pytest.raises(scrapefit.CrawlError, match=f"1 of .* failed.*\n.*Hups.*/{broken}")
+    with limited(tmp_path, "100000r/s", busy=OWN_NOTICE, broken=broken) as url, failing:
+        scrapefit.crawl(job | {"url": url + "/list-{n}.html"})

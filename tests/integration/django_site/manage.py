@@ -30,6 +30,7 @@ settings.configure(
         "django.middleware.csrf.CsrfViewMiddleware",
         "django.contrib.auth.middleware.AuthenticationMiddleware",
         "django.contrib.messages.middleware.MessageMiddleware",
+        "shop.urls.showing_notices",
     ],
     TEMPLATES=[
         {

@@ -3,12 +3,14 @@ import csv
 from django.contrib import admin
 from django.contrib.sessions.models import Session
 from django.http import HttpResponse
+from django.template import RequestContext, Template
 from django.urls import path
 from rest_framework import generics, pagination, permissions, serializers
 
 from shop.models import Lamp
 
 COLUMNS = ["id", "name", "kind", "stock"]
+NOTICE = """{% extends "admin/base_site.html" %}{% block content %}<h2>Hups</h2><p>Odota hetki.</p>{% endblock %}"""
 
 
 def ending_sessions(respond):
@@ -26,6 +28,23 @@ def ending_sessions(respond):
             state["pages"] += 1
             if state["pages"] % state["every"] == 0:
                 Session.objects.all().delete()
+        return respond(request)
+
+    return middleware
+
+
+def showing_notices(respond):
+    """After `/notice?at=ADDRESS&times=N`, that address has a notice in the admin's own layout, N times."""
+    state = {"at": None, "times": 0}
+
+    def middleware(request):
+        if request.path == "/notice":
+            state.update(at=request.GET["at"], times=int(request.GET["times"]))
+            return HttpResponse()
+        if state["times"] and request.get_full_path() == state["at"]:
+            state["times"] -= 1
+            context = RequestContext(request, admin.site.each_context(request) | {"title": "Huomio"})
+            return HttpResponse(Template(NOTICE).render(context))
         return respond(request)
 
     return middleware
