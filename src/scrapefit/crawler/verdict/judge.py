@@ -122,7 +122,7 @@ class Judge:
     def _most_typical_first(self, group: Group, waiting: list[Answered]) -> list[Answered]:
         cases = {task.key: self._case(task, outcome) for task, outcome in waiting}
         group.in_company |= _in_company(cases)
-        peers = list(cases.values())[:MOST_WAITING]
+        peers = list(cases.values())[: 2 * EXAMPLES]
         return sorted(waiting, key=lambda answered: _typicality(cases[answered[0].key], peers), reverse=True)
 
     def _needs_proof(self, task: Task, case: Case) -> bool:
@@ -219,7 +219,7 @@ def _in_company(cases: dict[str, Case]) -> set[str]:
 
 def _typicality(case: Case, others: list[Case]) -> tuple[object, ...]:
     evidence, look = case.evidence, case.evidence.look
-    looks = [other.evidence.look for other in others] + [example.look for example in case.site]
+    looks = [other.evidence.look for other in others] + [example.look for example in case.site[:EXAMPLES]]
     company = sum(similarity(look, other) for other in looks if other.lines != look.lines)
     is_plain = not look.has_password and not speak_of_refusal(look.name)
     return evidence.row_count > 0, is_plain, case.is_named, evidence.filled, company

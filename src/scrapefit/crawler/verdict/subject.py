@@ -2,6 +2,7 @@
 
 import html
 import re
+from array import array
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from itertools import product
@@ -9,11 +10,13 @@ from pathlib import PurePosixPath
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from scrapefit.crawler.frontier.task import Task
+from scrapefit.crawler.request import Request
 from scrapefit.crawler.spider.parse import ParsedPage
 from scrapefit.extract.page_rows import unpack_rows
 from scrapefit.page.payload import Payload
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_REST_OF_LINK = re.compile(r"""/?["'][^<>]*>(.{0,500}?)</a>""", re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>")
 _SHORTEST_CLUE = 3  # bytes; a shorter one could be in any sentence
 _SHORTEST_STEM = 6
@@ -31,7 +34,11 @@ def is_link_text(names: Iterable[str], url: str, page: Payload) -> bool:
     ending = parts.query.rpartition("&")[2] or PurePosixPath(parts.path).name
     if not ending or ending.encode() not in page.body:
         return False
-    links = re.finditer(rf"""\b{re.escape(ending)}/?["'][^<>]*>(.{{0,500}}?)</a>""", page.decode()[1], re.DOTALL)
+    source = page.decode()[1]
+    starts = (
+        found.end() for found in re.finditer(re.escape(ending), source) if not source[found.start() - 1].isalnum()
+    )
+    links = filter(None, (_REST_OF_LINK.match(source, start) for start in starts))
     return is_named_after([html.unescape(_TAG.sub(" ", link[1])) for link in links], names)
 
 
@@ -62,25 +69,31 @@ class ParentRows:
     """The row that led to each page. It is seldom asked for, so listings are indexed only when it is."""
 
     def __init__(self) -> None:
-        self._unindexed: list[ParsedPage] = []
-        self._rows: dict[str, tuple[bytes, int]] = {}  # for an address: its listing's rows, and which it is
+        self._unindexed: list[tuple[bytes, Sequence[int]]] = []  # a listing's rows, and by turns a request and its row
+        self._rows: dict[int, tuple[bytes, int]] = {}  # for a request: its listing's rows, and which it is
 
     def add(self, page: ParsedPage) -> None:
         if page.branches:
-            self._unindexed.append(page)
+            links = array("q")
+            for number, branch in enumerate(page.branches):
+                for request in branch.requests if branch else ():
+                    links.extend((_identity(request), number))
+            self._unindexed.append((page.packed_rows, links))
 
     def cells_behind(self, task: Task) -> list[str]:
         """But for links, whose words are those of every address."""
         if task.level == 0:
             return []
         while self._unindexed:
-            page = self._unindexed.pop()
-            for number, branch in enumerate(page.branches or ()):
-                for request in branch.requests if branch else ():
-                    self._rows[request.url + request.variant] = page.packed_rows, number
-        found = self._rows.get(task.original.url + task.original.variant)
+            packed_rows, links = self._unindexed.pop()
+            self._rows |= {request: (packed_rows, row) for request, row in zip(links[::2], links[1::2], strict=True)}
+        found = self._rows.get(_identity(task.original))
         cells = [column[found[1]] for column in _columns(found[0])] if found else []
         return [cell for cell in cells if isinstance(cell, str) and "://" not in cell]
+
+
+def _identity(request: Request) -> int:
+    return hash((request.url, request.variant))
 
 
 @lru_cache(maxsize=8)

@@ -123,8 +123,9 @@ def _on_page_with_rows(case: Case) -> Verdict:
     is_poorer = case.has_fewer_values and likeness.has_new_shape
     is_alone = look.is_dead_end and not case.block
     is_stranger = is_alone and likeness.is_foreign_to_site
-    is_known = likeness.has_same_name or case.is_named
-    if not is_known:
+    is_odd = likeness.is_foreign or is_poorer or is_alone or case.is_oddly_moved
+    is_suspect = is_odd and not likeness.has_same_name and not case.is_named
+    if is_suspect:
         if (likeness.is_foreign or is_poorer or is_alone) and speak_of_refusal(look.name):
             return _REFUSAL
         if look.is_dead_end and case.is_oddly_moved and case.block and likeness.has_new_shape:
@@ -136,7 +137,7 @@ def _on_page_with_rows(case: Case) -> Verdict:
             return Verdict(Finding.BLOCK, "a block page, or some other that comes for every address")
     if _is_notice_for_a_row(case) if case.values_wanted else _is_notice_with_rows(case):
         return _notice(case)
-    return _UNLIKE if not is_known and (likeness.is_foreign or is_poorer or is_stranger) else GENUINE
+    return _UNLIKE if is_suspect and (likeness.is_foreign or is_poorer or is_stranger) else GENUINE
 
 
 def _on_page_without_rows(case: Case) -> Verdict:
@@ -144,9 +145,8 @@ def _on_page_without_rows(case: Case) -> Verdict:
     look, likeness = case.evidence.look, case.likeness
     has_place = likeness.has_place_for_rows or case.evidence.has_empty_list or case.has_next
     says_nothing_found = speak_of_nothing_found(likeness.new_lines)
-    is_refusal = speak_of_refusal(
-        likeness.new_lines if likeness.is_brief and (case.site or look.is_dead_end) else look.name
-    )
+    is_all_message = likeness.is_brief and (case.site or look.is_dead_end)
+    is_refusal = speak_of_refusal(likeness.new_lines if is_all_message else look.name)
     if is_refusal and not case.is_named and not (says_nothing_found and likeness.has_same_name):
         return _REFUSAL
     if not likeness.message and (case.has_next or (has_place and likeness.has_same_name)):
@@ -192,9 +192,9 @@ def _is_notice_for_a_row(case: Case) -> bool:
 def _is_notice_with_rows(case: Case) -> bool:
     """A loose selector finds rows in a notice too, such as its list of things to try."""
     likeness = case.likeness
-    is_slight = case.evidence.row_count <= MOST_CHANCE_ROWS and likeness.is_brief
-    has_title_of_its_own = not case.is_named and not likeness.has_same_name
-    return is_slight and likeness.has_stray_rows and not likeness.is_foreign and has_title_of_its_own
+    if case.evidence.row_count > MOST_CHANCE_ROWS or not likeness.has_stray_rows or likeness.is_foreign:
+        return False
+    return likeness.is_brief and not likeness.has_same_name and not case.is_named
 
 
 def _is_intruder(case: Case) -> bool:
