@@ -99,3 +99,10 @@ def test_pages_of_long_text_are_no_notices_whatever_their_make(site, crawl):
     stock(site, 8)
     site.pages["/item/6"] = framed("Historia", f"<pre>{'Valo syntyi vuonna 1987. ' * 40}</pre>")
     assert crawl(**HEADINGS)["name"].tolist() == [*LAMPS[:6], "Historia", LAMPS[7]]
+
+
+def test_a_login_form_is_not_the_only_detail_page(site, crawl):
+    stock(site, 1)
+    site.pages["/item/0"] = framed("Kirjaudu", "<form><input type=password></form>")
+    with pytest.raises(scrapefit.CrawlError, match="a login form"):
+        crawl(**HEADINGS)

@@ -72,7 +72,8 @@ def _lacks_content(case: Case) -> bool:
     if case.is_oddly_moved and (case.block or evidence.look.is_dead_end):
         return True
     if not case.block:
-        return case.has_twin and bool(case.site)
+        is_bare = bool(case.values_wanted) and evidence.filled <= MOST_CHANCE_VALUES
+        return bool(case.site) and (case.has_twin or (is_bare and not case.is_named and not case.has_company))
     if case.has_fewer_values:
         return True
     return not (evidence.filled > 1 or likeness.has_place_for_rows or likeness.has_same_name or case.is_named)
