@@ -35,10 +35,13 @@ def million():
 
 
 def coverage() -> None:
-    """The share of new rows inside the 90% interval, for several training sets of each size."""
+    """The share of new rows inside the 90% interval, for several training sets of each size.
+
+    The new rows are of the same dates as the training rows, so the intervals are not to be those of a forecast.
+    """
     new = listings(5000, seed=100)
     for rows, repeats in {60: 10, 200: 8, 1000: 4, 5000: 1}.items():
-        results = (scrapefit.train(listings(rows, seed), "price", test=0) for seed in range(repeats))
+        results = (scrapefit.train(listings(rows, seed), "price", test=0, split_time=False) for seed in range(repeats))
         shares = [new["price"].between(*result.predict_interval(new).T.to_numpy()).mean() for result in results]
         print(f"{rows:>5} rows: mean {np.mean(shares):.1%}, from {min(shares):.1%} to {max(shares):.1%}")
 

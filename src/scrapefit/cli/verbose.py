@@ -1,16 +1,9 @@
 """`-v`: the library's log, on standard error."""
 
-import logging
-
 import click
 
 from scrapefit.cli.output import say
 from scrapefit.terminal_text import printable
-
-
-class _Saying(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(printable(self.format(record)))
 
 
 def verbose_option() -> click.Option:
@@ -21,8 +14,14 @@ def verbose_option() -> click.Option:
 def _show_log(context: click.Context, _: click.Parameter, given: bool) -> None:
     if not given or context.meta.get("verbose"):
         return
+    import logging
+
+    class Saying(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            say(printable(self.format(record)))
+
     context.meta["verbose"] = True
-    logger, handler = logging.getLogger("scrapefit"), _Saying()
+    logger, handler = logging.getLogger("scrapefit"), Saying()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
     context.call_on_close(lambda: logger.removeHandler(handler))
     context.call_on_close(lambda: logger.setLevel(logging.NOTSET))
