@@ -146,3 +146,31 @@ def test_any_text_is_a_selector_or_a_selector_error(text):
         assert isinstance(scrapefit.select(PAGE, text), list)
     except scrapefit.SelectorError as error:
         assert "not a valid selector" in str(error)
+
+
+@pytest.mark.parametrize("engine", ["auto", "soup"])
+@pytest.mark.parametrize(
+    ("selector", "ids"),
+    [
+        ("[viewBox]", ["p", "a"]),
+        ('svg[viewBox="0 0 1 1"]', ["a"]),
+        ('[viewBox^="9"]', []),
+        ("svg:not([viewBox])", ["b"]),
+        ("[viewBox] [preserveAspectRatio = none]", ["g"]),
+    ],
+)
+def test_an_attribute_in_mixed_case_is_found_in_svg_too(selector, ids, engine):
+    drawing = '<svg id="a" viewBox="0 0 1 1"><g id="g" preserveAspectRatio="none"></g></svg>'
+    page = f'<p id=p VIEWBOX=1></p>{drawing}<svg id="b"></svg>'
+    assert [found.attrs["id"] for found in scrapefit.select(page, selector, engine=engine)] == ids
+    assert scrapefit.select(page, "svg[viewBox]", engine=engine)[0].html == drawing
+
+
+def test_an_attribute_in_mixed_case_keeps_its_case_in_xml():
+    feed = '<rss><guid isPermaLink="true">a</guid><guid ispermalink="true">b</guid></rss>'
+    assert [found.text for found in scrapefit.select(feed, "guid[isPermaLink=true]")] == ["a"]
+
+
+def test_a_miss_is_explained_with_the_attribute_as_it_was_written():
+    reasons = scrapefit.try_selector('<svg viewBox="1"></svg>', "svg[viewBox] g").reasons
+    assert reasons[0] == "`svg[viewBox]` matches 1 element; `g` then finds none."

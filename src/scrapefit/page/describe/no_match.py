@@ -60,6 +60,8 @@ def _where_steps_stop(page: Page, selector: CssSelector, steps: Sequence[Step], 
     def shown(part: Sequence[Step]) -> str:
         css = " ".join(joined(part).removeprefix(":scope ").split())
         for mark in selector.marks:
+            if mark.test == "copy":
+                css = css.replace(mark.attribute, mark.needles[0])
             needles = ", ".join(f'"{needle}"' for needle in mark.needles)
             css = css.replace(f"[{mark.attribute}]", f":contains({needles})" if needles else ":empty")
         return css

@@ -84,9 +84,9 @@ class CssSelector(Selector):
     def _marked(self, page: "Page") -> Iterator[None]:
         with ExitStack() as undo:
             for mark in self.marks:
-                passing = [node for node in page.engine.select(mark.candidates) if _passes(page, node, mark)]
-                page.engine.mark(passing, mark.attribute)
-                undo.callback(page.engine.unmark, passing, mark.attribute)
+                values = _values_to_mark(page, mark)
+                page.engine.mark(values, mark.attribute)
+                undo.callback(page.engine.unmark, values, mark.attribute)
             yield
 
 
@@ -94,6 +94,13 @@ class CssSelector(Selector):
 def parse_css(source: str) -> CssSelector:
     syntax = read_css(source)
     return CssSelector(source, arms=syntax.arms, marks=syntax.marks, take=syntax.take, attribute=syntax.attribute)
+
+
+def _values_to_mark(page: "Page", mark: Mark) -> dict[Node, str]:
+    candidates = page.engine.select(mark.candidates)
+    if mark.test == "copy":
+        return {node: value for node in candidates if (value := node.attr(mark.needles[0])) is not None}
+    return {node: "" for node in candidates if _passes(page, node, mark)}
 
 
 def _passes(page: "Page", node: Node, mark: Mark) -> bool:

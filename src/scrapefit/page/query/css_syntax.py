@@ -19,6 +19,8 @@ MAX_LENGTH = 2000
 MAX_NESTING = 30
 # Selectors pasted from a document or a chat come with no-break spaces.
 _AS_TYPED = str.maketrans({"\u00a0": " ", "\u3000": " "})
+# The engine looks names up in lower case, which misses SVG's, such as `viewBox`. So it is asked for a copy.
+_CAMEL_CASE_ATTRIBUTE = re.compile(r"\[\s*([a-z]+[A-Z][a-zA-Z]*)\s*(?:[~|^$*]?=|\])")
 _TAKES = ("text", "own-text", "html", "attr")
 _TEXT_TESTS = {"contains": "contains", "-soup-contains": "contains", "-soup-contains-own": "contains-own"}
 
@@ -140,7 +142,7 @@ def _runs(tokens: list[Token]) -> Iterator[tuple[bool, list[Token]]]:
 
 
 def _serialized(tokens: list[Token], marks: list[Mark], depth: int) -> str:
-    """The tokens as CSS again, with an attribute test in place of each `:contains` and `:empty`."""
+    """The tokens as CSS again, with an attribute test in place of each test that we run ourselves."""
     if depth > MAX_NESTING:
         raise ValueError("it is nested too deeply")
     parts: list[str] = []
@@ -154,6 +156,9 @@ def _serialized(tokens: list[Token], marks: list[Mark], depth: int) -> str:
             narrow = before and ":scope" not in before
             marks.append(Mark(f"data-scrapefit-{len(marks)}", before if narrow else "*", *test))
             parts.append(f"[{marks[-1].attribute}]")
+        elif token.type == "[] block" and (name := _CAMEL_CASE_ATTRIBUTE.match(token.serialize())):
+            marks.append(Mark(f"data-scrapefit-{len(marks)}", f"[{name[1]}], svg, svg *, math *", "copy", (name[1],)))
+            parts.append(token.serialize().replace(name[1], marks[-1].attribute, 1))
         elif token.type == "function":
             parts.append(f"{token.name}({_serialized(token.arguments, marks, depth + 1)})")
         else:

@@ -1,6 +1,6 @@
 """The adapter between a page and whatever matches its selectors."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, Protocol
 
 import turbohtml
@@ -15,7 +15,7 @@ class Engine(Protocol):
 
     def first_in_each(self, css: str, scopes: Iterable[Node]) -> list[Node | None]: ...
 
-    def mark(self, nodes: Iterable[Node], attribute: str) -> None: ...
+    def mark(self, values: Mapping[Node, str], attribute: str) -> None: ...
 
     def unmark(self, nodes: Iterable[Node], attribute: str) -> None: ...
 
@@ -30,9 +30,9 @@ class TurboEngine:
     def first_in_each(self, css: str, scopes: Iterable[Node]) -> list[Node | None]:
         return [scope.select_one(css) for scope in scopes]
 
-    def mark(self, nodes: Iterable[Node], attribute: str) -> None:
-        for node in nodes:
-            node.attrs[attribute] = ""
+    def mark(self, values: Mapping[Node, str], attribute: str) -> None:
+        for node, value in values.items():
+            node.attrs[attribute] = value
 
     def unmark(self, nodes: Iterable[Node], attribute: str) -> None:
         for node in nodes:

@@ -1,6 +1,6 @@
 """The second engine: soupsieve, on a BeautifulSoup twin of the page's tree."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -34,9 +34,9 @@ class SoupEngine:
     def first_in_each(self, css: str, scopes: Iterable[Node]) -> list[Node | None]:
         return [next(iter(self.select(css, scope)), None) for scope in scopes]
 
-    def mark(self, nodes: Iterable[Node], attribute: str) -> None:
-        for node in nodes:
-            self._tags[node][attribute] = ""
+    def mark(self, values: Mapping[Node, str], attribute: str) -> None:
+        for node, value in values.items():
+            self._tags[node][attribute] = value
 
     def unmark(self, nodes: Iterable[Node], attribute: str) -> None:
         for node in nodes:
