@@ -76,7 +76,7 @@ class Model:
 
     def predict_plainly(self, typed: pd.DataFrame) -> Predictions:
         """The pipeline's own predictions, which make no allowance for gaps."""
-        return predict_with(self.pipeline, typed[self.features], self.target)
+        return predict_with(self.pipeline, typed, self.target)
 
     def predict(self, typed: pd.DataFrame) -> Predictions:
         """Where a row has an unfamiliar gap, its class shares are softened by as much as that gap takes away."""

@@ -53,7 +53,8 @@ class Predictions:
 
 
 def predict_with(pipeline: Pipeline, rows: pd.DataFrame, target: Target | None) -> Predictions:
-    """What a fitted pipeline predicts for typed rows."""
+    """What a fitted pipeline predicts for rows that are typed and simplified, and so need none of its first step."""
+    pipeline = pipeline[1:]
     if rows.empty:
         return Predictions(np.empty(0, int), np.empty((0, len(target.labels))) if target and target.labels else None)
     batches = [rows.iloc[batch] for batch in gen_batches(len(rows), BATCH)]
