@@ -86,9 +86,9 @@ def many_steps():
 
 
 def many_pages():
-    """Both crawls have more rows than a run keeps in memory, so the difference is what their pages cost."""
+    """A run keeps its first pages in memory, so later ones cost less than these, and the estimate errs high."""
     few, many = 25_000, 100_000
     low, high = measured(few, 25), measured(many, 25)
     each = (high - low) / (many - few)
     at_most = high + max(each, 0) * (SMALL_PAGES - many)
-    print(f"  {each:,.0f} bytes a page, which makes {at_most / 1e9:.2f} GB for {SMALL_PAGES:,} pages")
+    print(f"  {each:,.0f} bytes a page, which makes at most {at_most / 1e9:.2f} GB for {SMALL_PAGES:,} pages")
