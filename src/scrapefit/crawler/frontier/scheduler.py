@@ -44,7 +44,7 @@ class Scheduler:
         """`on_failure` is told of each task that will not be fetched."""
         self._plan, self._client, self._cache = plan, client, cache
         self._in_background, self._on_failure = in_background, on_failure
-        self._local_slot = Slot(throttle=Throttle(interval=0), concurrency=local_concurrency)
+        self._local_slot = Slot(throttle=Throttle(interval=0), concurrency=local_concurrency, is_local=True)
         self._slots: dict[Throttle, Slot] = {}
         self._active: dict[Slot, None] = {}  # a set that keeps its order
         self._delayed: list[_Delayed] = []  # a heap

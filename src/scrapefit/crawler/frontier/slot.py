@@ -22,6 +22,7 @@ _BUSY_CORE = 0.4  # beyond this share of a core, threads spend long waiting for 
 class Slot:
     throttle: Throttle
     concurrency: int
+    is_local: bool = False  # its pages come from the archive or from files
     queue: deque[Task] = field(default_factory=deque)
     busy_connections: int = 0
     given_up: FetchError | None = None

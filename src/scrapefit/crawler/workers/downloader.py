@@ -28,7 +28,7 @@ from scrapefit.crawler.verdict.evidence import Watch
 from scrapefit.crawler.workers.batch import Batch, BatchItem, Outcome, Outcomes, Signal
 from scrapefit.crawler.workers.executor import Executor
 from scrapefit.crawler.workers.processes import ProcessExecutor, default_processes, start_up_seconds
-from scrapefit.crawler.workers.sizing import MOST_IN_FLIGHT, BatchSize, worker_batch_size
+from scrapefit.crawler.workers.sizing import LOCAL_BATCHES, MOST_IN_FLIGHT, BatchSize, worker_batch_size
 from scrapefit.crawler.workers.threads import ThreadExecutor
 
 logger = logging.getLogger(__name__)
@@ -72,8 +72,9 @@ class Downloader:
 
     @property
     def local_concurrency(self) -> int:
-        """How many archived or saved pages are worth parsing at once."""
-        return max(self._process_count or default_processes(), self._cluster.capacity if self._cluster else 1)
+        """How many archived or saved pages are worth having under way, alone or in batches."""
+        workers = max(self._process_count or default_processes(), self._cluster.capacity if self._cluster else 1)
+        return workers * LOCAL_BATCHES
 
     def in_background(self, function: Callable[[], Any]) -> Future[Any]:
         """Run something else on a thread. Its end wakes `finished`."""
@@ -154,6 +155,8 @@ class Downloader:
 
     def _batch_size(self, slot: Slot, executor: Executor) -> BatchSize | None:
         if executor is self._threads:
+            if slot.is_local and slot.busy_connections >= slot.concurrency // LOCAL_BATCHES:
+                return None  # more large files at once would only take more memory
             return _ONE_PAGE if self._pages_in_flight < executor.capacity else None
         return worker_batch_size(
             slot, executor, running_batches=self._worker_batches, pages_in_flight=self._pages_in_flight

@@ -9,6 +9,8 @@ from scrapefit.crawler.workers.executor import Executor
 
 MOST_IN_FLIGHT = 96  # pages on this machine, which is the most that a crash can lose
 _CLUSTER_BATCH = 128
+_LOCAL_BATCH = 48
+LOCAL_BATCHES = 2  # for each worker, so that one is waiting when it ends the other: no host sets a limit to them
 
 
 class BatchSize(NamedTuple):
@@ -18,7 +20,7 @@ class BatchSize(NamedTuple):
 
 def worker_batch_size(slot: Slot, workers: Executor, *, running_batches: int, pages_in_flight: int) -> BatchSize | None:
     """None if the slot must wait for a running batch to end."""
-    capacity = workers.capacity
+    capacity = workers.capacity * LOCAL_BATCHES if slot.is_local else workers.capacity
     if running_batches >= capacity:
         return None
     if slot.has_rate:
@@ -34,6 +36,8 @@ def worker_batch_size(slot: Slot, workers: Executor, *, running_batches: int, pa
         return None
     if workers.is_remote:
         most_pages = _CLUSTER_BATCH
+    elif slot.is_local:
+        most_pages = _LOCAL_BATCH  # a crash loses none of these
     else:
         share = max(MOST_IN_FLIGHT // sharers, 1)
         most_pages = min(share, MOST_IN_FLIGHT - pages_in_flight)
