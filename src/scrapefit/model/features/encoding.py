@@ -132,17 +132,16 @@ class Encoder(TransformerMixin, BaseEstimator):
                 return
             self.readers_.append((name, TagCount(tags.separator)))
         self._fit_levels(name, cells, least=1 if is_category else 3)
-        rows, counts = len(cells.positions), cells.counts
-        has_words = any(map(str.strip, cells.texts))
-        if (
-            has_words
-            and not is_category
-            and counts[counts < WELL_KNOWN].sum() + np.sort(counts)[:-MOST_LEVELS].sum() > rows / 20
-        ):
-            dimensions = np.clip(rows // (3 if self.overlap else 25), 1, MOST_AXES if rows < LARGE else 16)
-            self.embeddings_[name] = TextEmbedding(int(dimensions), self.seed).fit(cells)
-            if self.overlap and len(counts) > FREE_TEXT * rows:
-                self.readers_.append((name, Length()))
+        if not is_category and _needs_its_wording(cells):
+            self._fit_wording(name, cells)
+
+    def _fit_wording(self, name: str, cells: Cells) -> None:
+        rows = len(cells.positions)
+        rows_per_axis = 3 if self.overlap else 25
+        most_axes = MOST_AXES if rows < LARGE else 16
+        self.embeddings_[name] = TextEmbedding(int(np.clip(rows // rows_per_axis, 1, most_axes)), self.seed).fit(cells)
+        if self.overlap and len(cells.texts) > FREE_TEXT * rows:
+            self.readers_.append((name, Length()))
 
     def _fit_levels(self, name: str, cells: Cells, *, least: int) -> None:
         """Name the levels that have `least` rows, unless those rows are few."""
@@ -154,6 +153,13 @@ class Encoder(TransformerMixin, BaseEstimator):
     def _with_ratios(self, numbers: Array) -> Array:
         ratios = [ratio(numbers[:, top], numbers[:, bottom]) for top, bottom in self.ratios_]
         return (np.column_stack([numbers, *ratios]) if ratios else numbers).clip(-LARGEST, LARGEST)
+
+
+def _needs_its_wording(cells: Cells) -> bool:
+    """Whether more than a few rows have a text that is too rare to be known as a level."""
+    counts = cells.counts
+    rare = counts[counts < WELL_KNOWN].sum() + np.sort(counts)[:-MOST_LEVELS].sum()
+    return bool(rare > len(cells.positions) / 20)
 
 
 def _side_by_side(columns: list[Array], rows: int, dtype: type) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import solve as solve_system
 from sklearn.utils import gen_batches
 
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.estimators.auto.cores import on_all_cores
 from scrapefit.model.estimators.auto.covariance import BATCH, Covariance, Points, invert, likeliest_variances, matern
 from scrapefit.model.estimators.auto.member import Problem
@@ -35,7 +35,7 @@ class GaussianProcess(LeastSquares):
         points = self._points(views)
 
         def tuned(rows: Array, most: int, steps: int) -> Array:
-            sample = np.random.default_rng(problem.seed).permutation(rows)[:most]
+            sample = sampled(rows, most, seed=problem.seed)
             return likeliest_variances(points.take(sample), outputs[sample], steps)
 
         if len(points) > FEW_ROWS:
@@ -55,7 +55,7 @@ class GaussianProcess(LeastSquares):
             landmarks = points
             weights, out_of_fold = _exact(kernel, points, outputs, held_out)
         else:
-            chosen = np.random.default_rng(seed).permutation(len(points))[:LANDMARKS]
+            chosen = sampled(len(points), LANDMARKS, seed=seed)
             landmarks = points.take(chosen)
             basis = kernel.between(points, landmarks).astype(float)
             penalty = basis[chosen] + 1e-5 * basis[chosen].diagonal().mean() * np.eye(len(chosen))

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.column_kinds import as_text
 from scrapefit.values.in_text import find_numbers, read_number
 
@@ -32,7 +32,7 @@ class Cells:
     def sample(self, seed: int) -> list[str]:
         """The texts of some rows that are not blank, repeats included: enough to decide how to read them all."""
         filled = self.positions[np.array([bool(text) for text in self.texts])[self.positions]]
-        return [self.texts[position] for position in np.random.default_rng(seed).permutation(filled)[:SAMPLE]]
+        return [self.texts[position] for position in sampled(filled, SAMPLE, seed=seed)]
 
 
 def decimal_mark(texts: list[str]) -> str:

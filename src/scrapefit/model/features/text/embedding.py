@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd
 
-from scrapefit.model.arrays import Array
+from scrapefit.model.arrays import Array, sampled
 from scrapefit.model.features.text.cells import Cells
 from scrapefit.model.features.text.grams import count_grams
 from scrapefit.model.stored_names import stored_as
@@ -50,7 +50,7 @@ class TextEmbedding(BaseEstimator):
         self.seed = seed
 
     def fit(self, cells: Cells) -> Self:
-        sample = np.random.default_rng(self.seed).permutation(len(cells.texts))[:MOST_FITTED]
+        sample = sampled(len(cells.texts), MOST_FITTED, seed=self.seed)
         texts = [cells.texts[at] for at in sample]
         self.words_only_ = len(cells.texts) > MANY_TEXTS or bool(np.mean(list(map(len, texts))) > LONG_TEXT)
         counts, hashes = count_grams(texts, words_only=self.words_only_)
