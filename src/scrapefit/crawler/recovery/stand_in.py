@@ -17,7 +17,7 @@ _MOST_COPIES = 8
 class StandIn(FetchError):
     def __init__(self, verdict: Verdict, evidence: Evidence, secrets: Secrets) -> None:
         self.payload = evidence.payload
-        self.is_refusal = verdict.finding is Finding.BLOCK  # the host may be telling us to slow down
+        self.is_refusal = verdict.finding in (Finding.BLOCK, Finding.NOTICE)  # the host may be telling us to slow down
         title = " ".join(secrets.hide(_title(evidence)).split())[:200]
         cause = f"the site answered with {verdict.reason}" + (f' ("{title}")' if title else "")
         if verdict.quote:
