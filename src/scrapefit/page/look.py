@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -133,6 +133,11 @@ def look_of_json(document: Any) -> Look:
     paths = frozenset(shape - {"$"})
     keys = frozenset(_DIGITS.sub("", path.rpartition(".")[2]) for path in paths)
     return Look(kind="json", name=Name(), shape=paths, marks=keys, lines=lines, statuses=frozenset(statuses))
+
+
+def marks_in(selectors: Iterable[str]) -> frozenset[str]:
+    """The classes and ids that the selectors name, as a `Look` spells them."""
+    return frozenset(re.findall(r"[.#][\w-]+", _DIGITS.sub("0", " ".join(selectors))))
 
 
 def selector_of(place: str) -> str | None:

@@ -200,6 +200,8 @@ def swapped_run(site, seed):
     kinds = own_notices(shop, luck, target) if luck.random() < 0.6 else stand_ins(shop, luck.choice(LANGUAGES), target)
     kind, stand_in = luck.choice(list(kinds.items()))
     lasts = luck.choice(["once", "twice", "for that page", "for the whole site"])
+    if kind == "own notice in the item":
+        lasts = "once"  # a few words that stay under an item's name are its page, as "Sold out" is
     shown = []
 
     def answer(asked):

@@ -106,3 +106,35 @@ def test_a_login_form_is_not_the_only_detail_page(site, crawl):
     site.pages["/item/0"] = framed("Kirjaudu", "<form><input type=password></form>")
     with pytest.raises(scrapefit.CrawlError, match="a login form"):
         crawl(**HEADINGS)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{"fields": {"price": ".price"}}, {"fields": {"name": "h1", "price": ".price"}}],
+    ids=["no value", "only its name"],
+)
+def test_a_few_words_under_the_items_own_name_are_its_page_if_they_stay(site, crawl, rules):
+    stock(site, 8)
+    job = LINKS | {"follow": {"url": "{link}", **rules}}
+    sold_out = framed(LAMPS[5], '<p class="so">Loppuunmyyty</p>')
+    site.pages["/item/5"] = sold_out
+    assert crawl(**job)["price"].isna().tolist() == [n == 5 for n in range(8)]
+    site.pages["/item/5"] = in_turn(sold_out, detail(LAMPS[5]))
+    assert crawl(**job)["price"].notna().all()
+
+
+@pytest.mark.parametrize("count", [1, 6])
+def test_a_class_that_a_field_asks_for_vouches_for_a_page_that_names_nothing(site, crawl, count):
+    stock(site, count)
+    site.pages |= {f"/item/{n}": framed("Tuote", '<p class="stock">Varastossa</p>') for n in range(count)}
+    assert (
+        crawl(**LINKS, follow={"url": "{link}", "fields": {"stock": ".stock"}})["stock"].tolist()
+        == ["Varastossa"] * count
+    )
+
+
+def test_a_class_of_the_sites_layout_vouches_for_nothing(site, crawl):
+    stock(site, 1)
+    site.pages["/item/0"] = NOTICE
+    with pytest.raises(scrapefit.CrawlError, match="Odota hetki"):
+        crawl(**LINKS, follow={"url": "{link}", "fields": {"name": "h1.top"}})

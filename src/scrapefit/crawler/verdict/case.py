@@ -24,6 +24,7 @@ class Case:
     previous: Name | None = None  # of the page before it, in a chain or an open range
     empty_texts: Sequence[str] = ()  # the job's `expect.empty`
     values_wanted: int = 0  # the rules of a block whose pages are one row each; else 0
+    wanted_marks: frozenset[str] = frozenset()  # the classes and ids that its block's fields ask for
     is_promised: bool = False  # a `next` link led to it
     may_be_past_the_end: bool = False  # of an open range
     is_first: bool = False  # the job's first address
@@ -67,6 +68,12 @@ class Case:
     def lacks_most_values(self) -> bool:
         filled, most = self.evidence.filled, max((good.evidence.filled for good in self.block), default=0)
         return 2 * filled <= most or filled <= 1 < self.values_wanted
+
+    @property
+    def has_wanted_part(self) -> bool:
+        """It has a class or id that a field asks for, and that is no part of the site's layout."""
+        layout = (example.look.marks for example in self.site if example not in self.block)
+        return bool((self.wanted_marks & self.evidence.look.marks).difference(*layout))
 
     @cached_property
     def is_titled(self) -> bool:

@@ -17,6 +17,7 @@ from scrapefit.crawler.verdict.subject import ParentRows, wording
 from scrapefit.crawler.verdict.verdict import GENUINE, Finding, Verdict, verdict_on
 from scrapefit.crawler.verdict.words import speak_of_refusal
 from scrapefit.crawler.workers.batch import Outcome
+from scrapefit.page.look import marks_in
 
 
 class Judge:
@@ -153,6 +154,7 @@ class Judge:
             previous=task.previous,
             empty_texts=self._empty_texts,
             values_wanted=0 if rules.has_many_rows else max(fields_wanted, 1),
+            wanted_marks=marks_in(rule.css for rule in rules.fields.values()),
             is_promised=task.position.page > 0,
             may_be_past_the_end=task.series is not None and task.position.step > 0,
             is_first=task.level == 0 and not any(task.position),

@@ -181,7 +181,7 @@ def _is_notice_for_a_row(case: Case) -> bool:
         return case.lacks_most_values and likeness.lacks_most_parts and case.lacks_the_usual_name and not case.is_listed
     if likeness.is_foreign:
         return case.lacks_most_values and not case.is_listed
-    may_be_chance = filled <= MOST_CHANCE_VALUES and bool(likeness.message)
+    may_be_chance = filled <= MOST_CHANCE_VALUES and bool(likeness.message) and not case.has_wanted_part
     if not case.block:
         return may_be_chance and filled <= case.values_wanted and likeness.knows_the_site and not case.has_company
     is_stripped = likeness.lacks_most_parts or case.lacks_most_values
@@ -208,7 +208,9 @@ def _is_intruder(case: Case) -> bool:
 def _notice(case: Case) -> Verdict:
     likeness, name = case.likeness, case.evidence.look.name
     quote = max(likeness.remark or likeness.message, key=len, default=name.heading or name.title)
-    return Verdict(Finding.NOTICE, "a notice in place of its content", quote)
+    # Under the item's own name, a few words such as "Sold out" are what the site has to say of it, if they stay.
+    is_of_its_item = case.values_wanted and case.is_named and not speak_of_refusal(likeness.remark)
+    return Verdict(Finding.UNSURE if is_of_its_item else Finding.NOTICE, "a notice in place of its content", quote)
 
 
 def _redirected(case: Case) -> str:

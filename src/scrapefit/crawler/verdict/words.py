@@ -24,6 +24,8 @@ _NOTHING = r"""
     | \baucune?\s(?:résultat|produit|article|donnée|annonce) | introuvable | (?:sin|no\shay)\sresultados
     | no\sse\s(?:han\s)?encontr | nessun\s(?:risultato|prodotto) | nenhum\s(?:resultado|produto) | geen\sresultaten
     | brak\swyników | не\sнайден | (?:결과|자료|데이터|게시물|상품|내역|글)[이가]?\s?(?:없|존재하지\s?않)
+    | no\slonger\s(?:available|listed|exists) | been\s(?:removed|deleted|sold) | nicht\smehr\s(?:verfügbar|online)
+    | n.est\splus\sdisponible | ya\sno\sestá\sdisponible | 삭제(?:된|되었) | 판매가?\s?(?:완료|종료)
     | 찾을\s?수\s?없 | 존재하지\s?않 | 見つかりません | 該当する | 没有找到 | 暂无 | 没有更多"""
 _NO_SUCH_PAGE = r"invalid[\s_]page | page[\w\s]{0,30}out[\s_]of[\s_]range"
 
