@@ -3,6 +3,9 @@
 # `_NAME_text` and its like keep another form of the column NAME.
 _COMPANIONS = ("_text", "_raw", "_local")
 
+TOTAL = "_total"  # true in a row that sums up others
+ERROR = "_error"  # why a row's followed page gave nothing
+
 # What `dataset.track` adds. A tracked row is excluded while it is still on the site, but `where` removes it.
 FIRST_SEEN, LAST_SEEN, STATUS, EXCLUDED = "_first_seen", "_last_seen", "_status", "_excluded"
 

@@ -1,6 +1,6 @@
 """Small phrases that every stage's messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def counted(count: int, noun: str = "row") -> str:
@@ -8,6 +8,11 @@ def counted(count: int, noun: str = "row") -> str:
         return f"1 {noun}"
     plural = f"{noun}es" if noun.endswith("ch") else f"{noun}s"
     return f"{count:,} {plural}"
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from scrapefit.extract.reading import Reading
 from scrapefit.job.job import Expect, Job
 from scrapefit.job.pages import PageBlock
 from scrapefit.page.look import Name
-from scrapefit.phrases import counted
+from scrapefit.phrases import counted, first_few
 
 _EXAMPLES = 3
 _MOST_CAUSES = 8
@@ -64,7 +64,7 @@ def remarks(job: Job, result: CrawlResult) -> Iterator[str]:
     for block, level in zip(job.levels, result.levels, strict=True):
         empty = sorted(page.url for page in level.pages if not page.row_count)
         if 0 < len(empty) < len(level.pages):
-            yield f"{len(empty):,} of {len(level.pages):,} pages gave no rows: {_some(empty)}."
+            yield f"{len(empty):,} of {len(level.pages):,} pages gave no rows: {first_few(empty, _EXAMPLES)}."
         if block.next and level.pages and not level.found_next:
             yield "`next` found no link, so only first pages were read."
 
@@ -73,7 +73,7 @@ def _by_cause(problems: Sequence[Problem]) -> str:
     lines = []
     for cause, _ in Counter(problem.cause for problem in sorted(problems)).most_common(_MOST_CAUSES):
         alike = sorted(problem for problem in problems if problem.cause == cause)
-        lines.append(f"\n  {cause}: {_some([problem.url for problem in alike])}")
+        lines.append(f"\n  {cause}: {first_few([problem.url for problem in alike], _EXAMPLES)}")
         if alike[0].copy:
             lines.append(f"\n    A copy is saved as {alike[0].copy}")
     return "".join(lines)
@@ -85,11 +85,6 @@ def _titled(block: PageBlock, level: LevelResult) -> str:
     except PageError:
         title = ""
     return f"The first page, titled {title!r}," if title else "The first page"
-
-
-def _some(urls: Sequence[str]) -> str:
-    more = len(urls) - _EXAMPLES
-    return ", ".join(urls[:_EXAMPLES]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _explained(block: PageBlock, level: LevelResult, field: str | None) -> str:

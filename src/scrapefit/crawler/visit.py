@@ -14,7 +14,7 @@ from scrapefit.crawler.response import Response
 from scrapefit.crawler.session import Session
 from scrapefit.crawler.verdict.case import Case
 from scrapefit.crawler.verdict.evidence import Evidence, examine_alone, refresh_of
-from scrapefit.crawler.verdict.verdict import Finding, verdict_on
+from scrapefit.crawler.verdict.verdict import verdict_on
 from scrapefit.errors import PageError
 from scrapefit.job.job import Job
 from scrapefit.job.loading.validate import validated
@@ -73,6 +73,4 @@ def _genuine_page(session: Session, request: Request) -> Payload:
 
 def _stand_in(session: Session, request: Request, evidence: Evidence) -> StandIn | None:
     verdict = verdict_on(Case(evidence=evidence, asked_url=request.url, is_first=True))
-    if verdict.finding in (Finding.GENUINE, Finding.UNSURE):
-        return None
-    return StandIn(verdict, evidence, session.client.secrets)
+    return StandIn(verdict, evidence, session.client.secrets) if verdict.is_against else None

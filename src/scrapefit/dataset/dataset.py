@@ -7,10 +7,11 @@ from typing import Any
 
 import pandas as pd
 
+from scrapefit.column_names import TOTAL
 from scrapefit.dataset.batches.column import BatchedColumn
 from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.typing.arrow import HINTED, from_series, to_arrow, to_frame, to_pandas
-from scrapefit.dataset.typing.columns import TOTAL, type_columns
+from scrapefit.dataset.typing.columns import type_columns
 from scrapefit.dataset.typing.convert import native_type
 from scrapefit.dataset.typing.decision import Origin
 from scrapefit.errors import DataError

@@ -6,11 +6,11 @@ from itertools import chain
 import pandas as pd
 import pyarrow as pa
 
+from scrapefit.column_names import TOTAL
 from scrapefit.dataset.batches.column import BatchedColumn
 from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.typing.arrow import holds_lists
-from scrapefit.dataset.typing.columns import TOTAL
 
 _FAMILIES = {"i": "numbers", "u": "numbers", "f": "numbers", "M": "dates", "b": "booleans"}
 

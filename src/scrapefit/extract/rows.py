@@ -37,6 +37,10 @@ class Rows:
         column = self.columns.get(name, [None] * self.count)
         return column if isinstance(column, list) else column.to_pylist()
 
+    def lines(self) -> list[str]:
+        """Each row as one text, to compare it with others."""
+        return [repr(line) for line in zip(*map(self.values, self.columns), strict=True)]
+
     @property
     def data_names(self) -> list[str]:
         return [name for name in self.columns if not name.startswith("_")]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from scrapefit.column_names import TOTAL
 from scrapefit.dataset.typing.infer import why_not_numbers
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings, Task
@@ -48,9 +49,9 @@ def is_known(column: pd.Series) -> Array:
 
 def is_total(frame: pd.DataFrame) -> Array:
     """Marks the rows that sum others up, and so are no example of the target."""
-    if "_total" not in frame:
+    if TOTAL not in frame:
         return np.zeros(len(frame), bool)
-    return frame["_total"].isin([True, "True", "true"]).to_numpy()
+    return frame[TOTAL].isin([True, "True", "true"]).to_numpy()
 
 
 def read_target(column: pd.Series, settings: ModelSettings) -> Target:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from scrapefit.column_names import EXCLUDED
+from scrapefit.column_names import EXCLUDED, TOTAL
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.errors import ModelError
 from scrapefit.job.model import ModelSettings, Task
@@ -90,7 +90,7 @@ def _usable_rows(frame: pd.DataFrame, target: str | None) -> tuple[Array, list[F
     unknown = ~totals & ~excluded & ~is_known(frame[target]) if target else np.zeros(len(frame), bool)
     findings = []
     if totals.any():
-        findings.append(finding("totals", f"Left out {counted(totals.sum())} of totals.", "_total"))
+        findings.append(finding("totals", f"Left out {counted(totals.sum())} of totals.", TOTAL))
     if excluded.any():
         findings.append(finding("excluded", f"Left out {counted(excluded.sum())} that `where` now removes.", EXCLUDED))
     if target and unknown.any():

@@ -114,7 +114,7 @@ class FileFetcher:
                 raise FetchError(f"the site answered with {NOT_THE_FILE}")
             return
         verdict = verdict_on(Case(evidence=evidence, asked_url=request.url))
-        if verdict.finding not in (Finding.GENUINE, Finding.UNSURE):
+        if verdict.is_against:
             raise StandIn(verdict, evidence, self._client.secrets)
         if promises_a_file(request.url):
             raise StandIn(Verdict(Finding.BLOCK, NOT_THE_FILE), evidence, self._client.secrets)

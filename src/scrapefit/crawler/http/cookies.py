@@ -3,7 +3,7 @@
 import io
 import threading
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from email.message import Message
 from functools import cache
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
@@ -42,6 +42,12 @@ class _BrowserPolicy(DefaultCookiePolicy):
             return f".{host}".endswith(f".{cookie.domain.lstrip('.')}")
         # The jar files a host that has no dot as `host.local`.
         return cookie.domain.removesuffix("" if "." in host else ".local").strip("[]") == host
+
+
+def set_cookie_line(name: str, value: str, attributes: Mapping[str, str | bool | None]) -> str:
+    """The header by which a site would have set it. An attribute is a text, or true, or else left out."""
+    given = [key if setting is True else f"{key}={setting}" for key, setting in attributes.items() if setting]
+    return "; ".join([f"{name}={value}".encode().decode("latin-1"), *given])
 
 
 class Cookies:

@@ -12,7 +12,7 @@ from scrapefit.page.links import absolute
 MAX_REDIRECTS = 20
 
 _STATUSES = (301, 302, 303, 307, 308)
-_BODY_KEEPING_STATUSES = (307, 308)
+BODY_KEEPING_STATUSES = (307, 308)
 _PRINTABLE_ASCII = bytes(range(32, 127))
 
 
@@ -24,7 +24,7 @@ def redirect_of(request: Request, response: Response) -> Request | None:
     url = absolute(quote(location.encode("latin-1", "replace"), safe=_PRINTABLE_ASCII), request.url)
     if not origin_of(url):
         raise FetchError("redirected to what is not a web address")
-    keeps_body = request.has_body and response.status in _BODY_KEEPING_STATUSES
+    keeps_body = request.has_body and response.status in BODY_KEEPING_STATUSES
     if is_same_site(request.url, url):
         return (request if keeps_body else request.without_body())._replace(url=url)
     if keeps_body:

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from scrapefit.crawler.http.cookies import Cookies
+from scrapefit.crawler.http.cookies import Cookies, set_cookie_line
 from scrapefit.crawler.http.scope import Scope, domains_of
 from scrapefit.errors import JobError
 
@@ -63,10 +63,7 @@ def _cookie(line: str) -> tuple[str, str | None]:
         fields.append("")
     written_domain, for_subdomains, path, is_secure, expires, name, value = fields
     domain = written_domain.strip().lstrip(".").lower()
-    parts = [f"{name}={value}".encode().decode("latin-1"), f"Path={path}"]
-    if for_subdomains.upper() == "TRUE":
-        parts.append(f"Domain={domain}")
-    if is_secure.upper() == "TRUE":
-        parts.append("Secure")
+    shared_domain = domain if for_subdomains.upper() == "TRUE" else None
+    line = set_cookie_line(name, value, {"Path": path, "Domain": shared_domain, "Secure": is_secure.upper() == "TRUE"})
     is_expired = 0 < int(float(expires or 0)) < time.time()  # 0 marks a cookie that lasts for the session
-    return domain, None if is_expired else "; ".join(parts)
+    return domain, None if is_expired else line

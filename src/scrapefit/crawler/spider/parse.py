@@ -102,7 +102,7 @@ def reads_markup(rules: Rules) -> bool:
 
 def _note_identity(page: ParsedPage, reading: Reading, rows: Rows, position: Position, *, is_in_range: bool) -> None:
     is_markup = reads_markup(reading.rules)
-    lines = [repr(line).encode() for line in zip(*map(rows.values, rows.columns), strict=True)]
+    lines = [line.encode() for line in rows.lines()]
     content = b"".join(lines)
     if rows.count <= 1:  # two such pages may well have the same row, so all that they say is compared
         content += reading.page.text(reading.page.root).encode() if is_markup else reading.payload.body

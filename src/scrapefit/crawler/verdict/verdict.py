@@ -31,6 +31,11 @@ class Verdict(NamedTuple):
         """Only more requests can tell."""
         return self.finding in (Finding.UNSURE, Finding.NOTICE)
 
+    @property
+    def is_against(self) -> bool:
+        """Where there is no other page to compare with, a doubt alone does not count."""
+        return self.finding not in (Finding.GENUINE, Finding.UNSURE)
+
 
 GENUINE = Verdict(Finding.GENUINE)
 _UNLIKE = Verdict(Finding.UNSURE, "a page unlike the others")

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from scrapefit.column_names import ERROR, TOTAL
 from scrapefit.dataset.assemble.level import Level
 from scrapefit.dataset.batches.column import BatchedColumn
 from scrapefit.dataset.batches.pairs import pair_rows
@@ -18,7 +19,7 @@ from scrapefit.extract.page_rows import NO_LINK
 from scrapefit.extract.rows import Rows, free_name
 from scrapefit.job.rules import EVERY_COLUMN, TypeRule
 
-_SHARED_COLUMNS = ("_url", "_parent", "_error", "_total")  # one for both levels, in which the child's value wins
+_SHARED_COLUMNS = ("_url", "_parent", ERROR, TOTAL)  # one for both levels, in which the child's value wins
 
 
 def join_followed(parent: Level, child: Level, errors: Mapping[int, str]) -> Level:
@@ -38,7 +39,7 @@ def join_followed(parent: Level, child: Level, errors: Mapping[int, str]) -> Lev
         del child_columns["_url"]  # a detail page only adds to its parent's row
     causes = parent.followed.map(lambda branches: _causes(branches, errors))
     if causes.filled:
-        columns["_error"] = causes.take(parent_rows)
+        columns[ERROR] = causes.take(parent_rows)
 
     new_names: dict[str, str] = {}
     for name, values in child_columns.items():

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scrapefit.column_names import is_about_the_row
+from scrapefit.column_names import ERROR, TOTAL, is_about_the_row
 from scrapefit.dataset.batches.column import BatchedColumn
 from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.batches.pairs import NO_KEY, Pairs, pair_rows
@@ -23,9 +23,7 @@ from scrapefit.dataset.expressions.operands import comparable_dates, is_date, is
 from scrapefit.dataset.steps.columns import drop, rename, require_columns
 from scrapefit.dataset.steps.context import Context
 from scrapefit.dataset.steps.filters import where
-from scrapefit.dataset.tracking.compare import ERROR
 from scrapefit.dataset.typing.arrow import from_series
-from scrapefit.dataset.typing.columns import TOTAL
 from scrapefit.dataset.typing.replay import in_unit_of
 from scrapefit.errors import DataError
 from scrapefit.extract.rows import free_name

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pandas as pd
 
+from scrapefit.column_names import TOTAL
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.schema import Schema
 from scrapefit.dataset.sql.lineage import Lineage, trace
 from scrapefit.dataset.sql.sandbox import run_query
 from scrapefit.dataset.sql.tables import as_frame, as_table
 from scrapefit.dataset.tracking.compare import is_relative_date
-from scrapefit.dataset.typing.columns import TOTAL
 from scrapefit.dataset.typing.convert import native_type
 from scrapefit.phrases import counted
 from scrapefit.values.column_type import ColumnType

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from scrapefit.dataset.typing.arrow import from_series, holds_lists, to_arrow, to_pandas, with_items
 from scrapefit.errors import DataError
-from scrapefit.extract.files.parquet import plain_column
+from scrapefit.extract.files.parquet import plain_column, without_structs
 
 _DAYS_IN_A_MONTH = 30  # as DuckDB counts them in an interval
 _NANOSECONDS_IN_A_DAY = 86400e9
@@ -22,8 +22,7 @@ def as_table(frame: pd.DataFrame) -> Any:
 
 
 def as_frame(table: Any) -> pd.DataFrame:
-    while any(pa.types.is_struct(field.type) for field in table.schema):
-        table = table.flatten()  # to dotted names, as nested JSON has
+    table = without_structs(table)
     if twins := _twins(table.column_names):
         raise DataError(f"dataset.sql: one cannot tell {twins} in the result. Name one of them with AS.")
     columns = {name: to_pandas(_plain(table[name])) for name in table.column_names}

@@ -9,14 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from scrapefit.column_names import EXCLUDED, FIRST_SEEN, LAST_SEEN, STATUS
+from scrapefit.column_names import ERROR, EXCLUDED, FIRST_SEEN, LAST_SEEN, STATUS
 from scrapefit.dataset.batches.dataset import BatchedDataset
 from scrapefit.dataset.dataset import Dataset
 from scrapefit.dataset.steps.columns import require_columns
 from scrapefit.dataset.steps.context import Context
 from scrapefit.dataset.steps.continued import continued, run_stamp
 from scrapefit.dataset.tracking.compare import (
-    ERROR,
     Mask,
     are_relative_dates,
     cell_texts,

@@ -16,8 +16,6 @@ from scrapefit.values.column_type import ColumnType
 from scrapefit.values.dates.phrases import PhraseReader
 from scrapefit.values.numbers.units import measures
 
-ERROR = "_error"  # why a row's followed page gave nothing
-
 Mask = NDArray[np.bool_]
 
 _ROUNDING = 4 * np.finfo(float).eps  # what converting a unit may cost

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from scrapefit.column_names import ERROR, TOTAL
 from scrapefit.dataset.dataset import Dataset
-from scrapefit.dataset.tracking.compare import ERROR, cell_texts, differ, watched_columns
-from scrapefit.dataset.typing.columns import TOTAL
+from scrapefit.dataset.tracking.compare import cell_texts, differ, watched_columns
 from scrapefit.errors import DataError
 from scrapefit.phrases import counted
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scrapefit.column_names import is_about_the_row
+from scrapefit.column_names import TOTAL, is_about_the_row
 from scrapefit.dataset.batches.column import BatchedColumn
 from scrapefit.dataset.typing.arrow import HINTED, TEXT, as_text, for_reading, holds_lists, to_arrow, with_items
 from scrapefit.dataset.typing.by_batch import ConvertedCells, RawColumn, convert_cells
@@ -24,8 +24,6 @@ from scrapefit.values.column_type import ColumnType
 from scrapefit.values.shapes import Shapes
 
 logger = logging.getLogger(__name__)
-
-TOTAL = "_total"
 
 
 @dataclass

@@ -19,8 +19,7 @@ def read_parquet(body: bytes) -> Rows:
         table = pq.ParquetFile(pa.BufferReader(body)).read()
     except (pa.ArrowException, OSError) as error:
         raise Unreadable(f"the Parquet file is damaged: {error}") from None
-    while any(pa.types.is_struct(field.type) for field in table.schema):
-        table = table.flatten()  # to dotted names, as nested JSON has
+    table = without_structs(table)
     columns = dict(zip(column_names(table.column_names), map(plain_column, table.columns), strict=True))
     columns.pop("__index_level_0__", None)
     for described in (table.schema.pandas_metadata or {}).get("columns", ()):
@@ -29,6 +28,13 @@ def read_parquet(body: bytes) -> Rows:
     if schema := (table.schema.metadata or {}).get(SCHEMA_KEY):
         return Rows(columns, table.num_rows, schema=schema.decode(), settled_text=text_columns(columns))
     return Rows(columns, table.num_rows)
+
+
+def without_structs(table: Any) -> Any:
+    """Their fields get dotted names, as those of nested JSON do."""
+    while any(pa.types.is_struct(field.type) for field in table.schema):
+        table = table.flatten()
+    return table
 
 
 def plain_column(column: Any) -> Any:

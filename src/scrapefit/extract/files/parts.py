@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from scrapefit.errors import PageError
 from scrapefit.extract.rows import Column, Rows
+from scrapefit.phrases import first_few
 
 _MOST_LISTED = 12
 
@@ -45,8 +46,7 @@ def stacked(parts: Mapping[str, Rows], *, key: str) -> Rows:
 
 
 def listed(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+    return first_few(names, _MOST_LISTED)
 
 
 def _matches(name: str, pattern: str) -> bool:

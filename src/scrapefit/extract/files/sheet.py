@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scrapefit.column_names import TOTAL
 from scrapefit.extract.rows import Column, Rows, column_names
 from scrapefit.extract.tables.header import Line, header_height, header_names, names_its_columns
 from scrapefit.extract.tables.totals import total_rows
@@ -83,7 +84,7 @@ def data_rows(header: list[str] | None, texts: list[Any], values: list[Column] |
         columns = [[values[at][row] for row in kept] for at in used]
     rows = Rows(dict(zip(column_names(names), columns, strict=True)), len(texts[0]), notes)
     if totals := total_rows(_Body(texts)):
-        rows.add({"_total": [row in totals for row in range(rows.count)]})
+        rows.add({TOTAL: [row in totals for row in range(rows.count)]})
     return rows
 
 

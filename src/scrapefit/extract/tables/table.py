@@ -7,6 +7,7 @@ from itertools import compress, count, filterfalse
 from operator import eq, not_
 from typing import NamedTuple
 
+from scrapefit.column_names import TOTAL
 from scrapefit.errors import PageError
 from scrapefit.extract.rows import Rows, column_names
 from scrapefit.extract.tables.affixes import with_affixes_joined
@@ -120,7 +121,7 @@ def _read(grid: Grid, header_count: int | None) -> tuple[Rows, list[int]]:
     if any(sections := _sections(banners, kept, header[-1] if header else -1)):
         rows.add({"_section": sections})
     if totals := total_rows(_Body(columns, len(kept)), _footer_height(grid, kept)):
-        rows.add({"_total": [at in totals for at in range(len(kept))]})
+        rows.add({TOTAL: [at in totals for at in range(len(kept))]})
     return rows, kept
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from scrapefit.errors import PageError
+from scrapefit.phrases import first_few
 
 _MOST_LISTED = 40
 
@@ -14,7 +15,4 @@ class FormError(PageError):
 
 
 def listed(offers: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(offers))
-    if len(distinct) > _MOST_LISTED:
-        return f"{', '.join(distinct[:_MOST_LISTED])} and {len(distinct) - _MOST_LISTED:,} more"
-    return ", ".join(distinct) or "none"
+    return first_few(list(dict.fromkeys(offers)), _MOST_LISTED) or "none"

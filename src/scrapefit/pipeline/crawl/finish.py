@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from scrapefit.column_names import ERROR
 from scrapefit.crawler.options import CrawlOptions
 from scrapefit.crawler.parts import as_one
 from scrapefit.crawler.result import CrawlResult
@@ -17,7 +18,6 @@ from scrapefit.dataset.outputs.destination import Destination
 from scrapefit.dataset.outputs.files import write_formats
 from scrapefit.dataset.steps import add_history, shape, shape_unfiltered
 from scrapefit.dataset.steps.context import Context
-from scrapefit.dataset.tracking.compare import ERROR
 from scrapefit.errors import DataError
 from scrapefit.job.job import Job
 from scrapefit.memory import Need

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from scrapefit.column_names import is_about_the_row
-from scrapefit.dataset.typing.columns import TOTAL
+from scrapefit.column_names import TOTAL, is_about_the_row
 from scrapefit.model.column_kinds import as_floats, as_text, kind_of
 from scrapefit.model.dtypes import is_date, is_measured, is_yes_or_no
 from scrapefit.report.data.figures import NONE, Writer

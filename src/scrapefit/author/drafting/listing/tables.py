@@ -10,6 +10,7 @@ from scrapefit.author.drafting.examples import Example, Fit
 from scrapefit.author.drafting.listing.evidence import Listing, is_header
 from scrapefit.author.drafting.listing.records import Record, likeness, spread, usual_traits
 from scrapefit.author.suggest.tables import every_table
+from scrapefit.column_names import TOTAL
 from scrapefit.extract.tables.table import Table
 from scrapefit.page.element import Element
 from scrapefit.page.page import Page
@@ -49,7 +50,7 @@ class TableListing(Listing):
     def is_plain_grid(self) -> bool:
         """Each record has a cell for each column, in the page on show, so its fields can be read by position."""
         width = len(self.tables[0].rows.data_names)
-        has_notes = any(table.rows.notes or "_total" in table.rows.columns for table in self.tables)
+        has_notes = any(table.rows.notes or TOTAL in table.rows.columns for table in self.tables)
         return not has_notes and all(len(record.element.children) == width for record in self.records)
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import Any
 from playwright.async_api import BrowserContext
 from playwright.async_api import Error as BrowserError
 
-from scrapefit.crawler.http.cookies import Cookies
+from scrapefit.crawler.http.cookies import Cookies, set_cookie_line
 
 _Key = tuple[str, str, str]  # domain, path and name
 _Listing = dict[_Key, Any]  # cookies as Playwright writes them
@@ -80,13 +80,11 @@ def _for_browser(cookie: Cookie) -> dict[str, Any]:
 
 
 def _set_cookie_line(cookie: Any) -> str:
-    parts = [f"{cookie['name']}={cookie['value']}".encode().decode("latin-1"), f"Path={cookie['path']}"]
-    if cookie["domain"].startswith("."):
-        parts.append(f"Domain={cookie['domain']}")
-    if cookie["expires"] != _SESSION:
-        parts.append(f"Expires={formatdate(cookie['expires'], usegmt=True)}")
-    if cookie["secure"]:
-        parts.append("Secure")
-    if cookie["httpOnly"]:
-        parts.append("HttpOnly")
-    return "; ".join(parts)
+    attributes = {
+        "Path": cookie["path"],
+        "Domain": cookie["domain"].startswith(".") and cookie["domain"],
+        "Expires": cookie["expires"] != _SESSION and formatdate(cookie["expires"], usegmt=True),
+        "Secure": cookie["secure"],
+        "HttpOnly": cookie["httpOnly"],
+    }
+    return set_cookie_line(cookie["name"], cookie["value"], attributes)

@@ -4,6 +4,7 @@ from playwright.async_api import Request as BrowserRequest
 
 from scrapefit.crawler.errors import FetchError
 from scrapefit.crawler.http.client import Client
+from scrapefit.crawler.http.redirects import BODY_KEEPING_STATUSES
 from scrapefit.crawler.http.scope import refuse_inward
 from scrapefit.crawler.request import Pairs, PreparedRequest, Request
 from scrapefit.crawler.response import Response
@@ -11,7 +12,6 @@ from scrapefit.crawler.urls import is_same_site, origin_of
 
 _OURS_TO_SET = ("cookie", "user-agent", "host", "content-length", "accept-encoding")
 _SAFE_ANYWHERE = ("Accept", "Accept-Language")
-_BODY_KEEPING_STATUSES = (307, 308)
 
 
 class Relay:
@@ -33,7 +33,7 @@ class Relay:
 
     def send(self, request: PreparedRequest) -> Response:
         self.last_response = response = self._client.transport.send(request)
-        self._keeps_body &= response.status in _BODY_KEEPING_STATUSES
+        self._keeps_body &= response.status in BODY_KEEPING_STATUSES
         return response
 
     def _prepare(self, request: Request) -> PreparedRequest:

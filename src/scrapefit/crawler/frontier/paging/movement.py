@@ -122,8 +122,7 @@ def _ends(span: Range) -> dict[str, int]:
 
 
 def _lines(packed_rows: bytes) -> list[str]:
-    rows = unpack_rows(packed_rows)
-    return [repr(line) for line in zip(*map(rows.values, rows.columns), strict=True)]
+    return unpack_rows(packed_rows).lines()
 
 
 def _open(first: int, step: int) -> str:
