@@ -1,12 +1,13 @@
 import sys
 
-from benchmarks import commands, crawling, joining, models, reading, rendering, tracking
+from benchmarks import commands, crawling, joining, models, reading, rendering, streaming, tracking
 
 SECTIONS = {
     section.__name__: section
     for section in (
         *(reading.tables, reading.records, reading.files, reading.growth),
         *(crawling.listings, crawling.details, crawling.latency, crawling.scale, crawling.cluster, rendering.clicks),
+        *(streaming.many_rows, streaming.many_steps, streaming.many_pages),
         *(joining.joins, tracking.year),
         *(commands.start_up, commands.authoring, commands.modelling),
         *(models.million, models.coverage, models.drift),

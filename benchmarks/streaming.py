@@ -12,7 +12,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from benchmarks.pages import WORDS, document
+from benchmarks.pages import STYLE, document
 from benchmarks.timing import SCRAPEFIT, report
 
 FIELDS = {"name": "a", "link": "a::attr(href)", "price": "b", "area": "i", "listed": "time", "town": "u"}
@@ -24,9 +24,9 @@ def listing(rows, seed):
     """Its parts, between which the page's number goes."""
     luck = random.Random(seed)
     lines = (
-        f'<li><a href="/item/@-{row}">{" ".join(luck.sample(WORDS, 3))}</a><b>${luck.randrange(50_000, 900_000):,}</b>'
-        f"<i>{luck.uniform(30, 200):.1f} m²</i><time>{luck.randrange(1, 29)}.{luck.randrange(1, 13)}.2024</time>"
-        f"<u>{luck.choice(WORDS)}</u>"
+        f'<li><a href="/item/@-{row}">{STYLE.words(luck, 3)}</a><b>{STYLE.money(luck.randrange(50_000, 900_000))}</b>'
+        f"<i>{STYLE.number(luck.uniform(30, 200), '.1f')} m²</i><time>{STYLE.cell('day', luck, row)}</time>"
+        f"<u>{STYLE.words(luck, 1)}</u>"
         for row in range(rows)
     )
     return document(f"<ul>{''.join(lines)}</ul>").encode().split(b"@")
