@@ -16,7 +16,11 @@ def tidy(text: str) -> str:
 
 def tidy_all(texts: Iterable[str]) -> list[str]:
     """Most need only stripping. Of white space and what has no width, the plain space alone is printable."""
-    return [text if text.isprintable() and "  " not in text else tidy(text) for text in map(str.strip, texts)]
+    stripped = list(map(str.strip, texts))
+    together = "".join(stripped)
+    if together.isprintable() and "  " not in together:
+        return stripped
+    return [text if text.isprintable() and "  " not in text else tidy(text) for text in stripped]
 
 
 def own_text(node: Node) -> str:
