@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -30,6 +30,13 @@ def locale_of(tag: str | None) -> "Locale | None":
     return None
 
 
+def world_facts(name: Any) -> Any:
+    """One of Babel's tables that belong to no language."""
+    from babel import core  # `import babel.core` fails while another thread is importing the package
+
+    return core.get_global(name)
+
+
 def language_of(tag: str | None) -> str | None:
     locale = locale_of(tag)
     return locale.language if locale else None
@@ -45,12 +52,10 @@ def language_of_script(text: str) -> str | None:
 @cache
 def region_of(tag: str | None) -> str | None:
     """The tag's own, or its language's likeliest. English without a region says nothing."""
-    from babel.core import get_global
-
     locale = locale_of(tag)
     if locale is None or locale.territory or locale.language == "en":
         return locale.territory if locale else None
-    likely = get_global("likely_subtags")
+    likely = world_facts("likely_subtags")
     return str(likely.get(str(locale)) or likely.get(locale.language, "")).rpartition("_")[2] or None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 
-from scrapefit.values.locales import region_of
+from scrapefit.values.locales import region_of, world_facts
 
 # In minutes east. The first two are also Manila's and Havana's, which a page's region overrules.
 _USUAL = {"PST": -480, "CDT": -300, "MEZ": 60, "MESZ": 120, "SGT": 480}
@@ -46,9 +46,7 @@ def home_zone(language: str | None) -> str:
 
 
 def _zones_of(language: str | None) -> tuple[str, ...]:
-    from babel.core import get_global
-
-    return tuple(get_global("territory_zones").get(region_of(language) or "", ()))
+    return tuple(world_facts("territory_zones").get(region_of(language) or "", ()))
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from scrapefit.values.locales import decimal_mark, locale_of
+from scrapefit.values.locales import decimal_mark, locale_of, world_facts
 
 RUPEES = ("₹", "Rs")
 
@@ -64,10 +64,9 @@ def _code(currency: str) -> str:
 @cache
 def _signs() -> dict[str, str]:
     from babel import Locale
-    from babel.core import get_global
 
     english = Locale("en").currency_symbols
-    return {code: english.get(code, code) for code in get_global("all_currencies")} | _SIGNS
+    return {code: english.get(code, code) for code in world_facts("all_currencies")} | _SIGNS
 
 
 @cache
