@@ -15,13 +15,6 @@ BLOCK_KEYS = ("url", "rows", "next", "fields", "follow")
 
 
 @pytest.fixture
-def shop(site, tmp_path):
-    shop = Shop(site, tmp_path / "out")
-    shop.sell(a=10, b=20, c=30)
-    return shop
-
-
-@pytest.fixture
 def other(new_site, shop):
     other = Shop(new_site(), shop.out)
     other.sell(a=11, d=40)

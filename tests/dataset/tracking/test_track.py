@@ -3,20 +3,12 @@ import json
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from shop import Shop
 
 import scrapefit
 
 pytestmark = pytest.mark.filterwarnings("ignore::scrapefit.DataWarning")
 
 TOLERANT = {"failed": 0.5, "shrink": 1}
-
-
-@pytest.fixture
-def shop(site, tmp_path):
-    shop = Shop(site, tmp_path / "out")
-    shop.sell(a=10, b=20, c=30)
-    return shop
 
 
 @pytest.fixture
